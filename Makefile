@@ -1,0 +1,68 @@
+# goldrast. `make` builds the command and both libraries; README.md lists the other targets.
+# BUILD=DIR keeps a differently configured build apart, and SANITIZE=address,undefined or thread instruments one.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+MACHINE := $(shell $(CC) -dumpmachine)
+
+# The same bytes everywhere: no fused or reordered float arithmetic, and no x87. These come after CFLAGS, so they win.
+EXACT := -ffp-contract=off -fno-fast-math -fno-math-errno $(if $(filter i%86,$(firstword $(subst -, ,$(MACHINE)))),-msse2 -mfpmath=sse)
+WARNINGS := -Wall -Wextra -Wshadow -Wundef -Wformat=2 $(if $(WERROR),-Werror)
+STRICT := -Wconversion -Wsign-conversion -Wdouble-promotion -Wcast-qual -Wstrict-prototypes -Wmissing-prototypes -Wvla
+INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+INCLUDES := -Iinclude -Isrc
+DEFINES = -D_GNU_SOURCE $(ISAS:%=-DGR_WITH_%)
+COMPILE = $(CC) -std=c11 $(DEFINES) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(WARNINGS) $(INSTRUMENT) -pthread -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(INSTRUMENT) -pthread
+LIBS := -lpng -lz -lm
+
+# Each NAME_simd.c is compiled once for every instruction set of the target. ISAS=avx2, in a fresh BUILD, builds fewer.
+ISAS := $(if $(filter x86_64% i386% i486% i586% i686%,$(MACHINE)),sse2 avx2 avx512,$(if $(filter aarch64% arm64%,$(MACHINE)),neon))
+ISA_FLAGS_sse2 := -msse2 -mno-sse3
+ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt -mno-avx512f
+ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mfma -mf16c -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_neon :=
+
+SIMD_SOURCES := $(wildcard src/*/*_simd.c)
+CLI_SOURCES := $(wildcard src/cli/*.c)
+# Windows builds only write images, so they need no libpng.
+READER_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c))
+LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(READER_SOURCES),$(wildcard src/*/*.c))
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o))
+LIBRARY := $(BUILD)/libgoldrast.a
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(BUILD)/goldrast $(LIBRARY) $(BUILD)/libgoldrast.so
+
+COMPILE_SOURCE = $(COMPILE) $(STRICT) -fPIC -fvisibility=hidden
+
+$(BUILD)/obj/src/%.o: src/%.c
+	@mkdir -p $(@D)
+	$(COMPILE_SOURCE) -c $< -o $@
+
+define ISA_RULE
+$(BUILD)/obj/src/%.$(1).o: src/%.c
+	@mkdir -p $$(@D)
+	$$(COMPILE_SOURCE) $$(ISA_FLAGS_$(1)) -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
+
+# Appended to a fresh archive, since files of different folders may share a name.
+$(LIBRARY): $(LIB_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/libgoldrast.so: $(LIB_OBJECTS)
+	$(LINK) -shared $^ $(LIBS) -o $@
+
+$(BUILD)/goldrast: $(CLI_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
+	$(LINK) $^ $(LIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard mk/*.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

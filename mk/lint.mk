@@ -1,0 +1,36 @@
+# `make lint` checks the layout of all C and C++ code with clang-format, and its substance with clang-tidy. Each file
+# is a target, so -j works and a second run checks only what changed. `make lint-src/base` checks one folder, and
+# `make format` puts the layout right.
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+
+LINT_FILES := $(sort $(shell find $(wildcard include src tests bench examples fuzz) -name '*.[ch]' -o -name '*.cpp'))
+LINT_STAMPS := $(LINT_FILES:%=$(BUILD)/lint/%.ok)
+LINT_FOLDERS := $(sort $(patsubst %/,lint-%,$(dir $(LINT_FILES))))
+
+# The analyzer's default of 225,000 states for each function would take most of CI's time.
+TIDY_FLAGS = $(DEFINES) $(INCLUDES) -Itests $(D3D9_INCLUDES) $(CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics \
+	-Xclang -analyzer-config -Xclang max-nodes=20000
+$(BUILD)/lint/%.c.ok: TIDY_FLAGS += -std=c11
+$(BUILD)/lint/%.cpp.ok: TIDY_FLAGS += -std=c++17 $(IMGUI_INCLUDES)
+$(BUILD)/lint/%_simd.c.ok: TIDY_FLAGS += $(if $(filter avx2,$(ISAS)),$(ISA_FLAGS_avx2))
+$(BUILD)/lint/src/d3d9/% $(BUILD)/lint/tests/d3d9/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
+
+.PHONY: lint format $(LINT_FOLDERS)
+lint: $(LINT_STAMPS)
+$(foreach target,$(LINT_FOLDERS),$(eval $(target): $(filter $(target:lint-%=$(BUILD)/lint/%)/%,$(LINT_STAMPS))))
+
+format:
+	@$(CLANG_FORMAT) -i $(LINT_FILES)
+
+# clang-tidy sees a header through the files that include it.
+$(BUILD)/lint/%.h.ok: %.h .clang-format
+	@$(CLANG_FORMAT) --dry-run --Werror $<
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/lint/%.ok: % $(filter %.h,$(LINT_FILES)) .clang-format .clang-tidy tests/.clang-tidy | $(D3D9_HEADERS)
+	@echo "lint $<"
+	@$(CLANG_FORMAT) --dry-run --Werror $<
+	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS)
+	@mkdir -p $(@D) && touch $@

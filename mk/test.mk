@@ -1,0 +1,26 @@
+# One Criterion program for each folder of tests/. `make test-shader` runs one; TEST_FLAGS goes to Criterion.
+
+TEST_FOLDERS := $(filter-out support,$(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/*.c)))))
+TEST_SUPPORT := $(BUILD)/libtestsupport.a
+
+.PHONY: test
+test: $(TEST_FOLDERS:%=test-%)
+
+test-%: $(BUILD)/tests/%
+	$< $(TEST_FLAGS)
+
+$(BUILD)/obj/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests -c $< -o $@
+
+$(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+	@mkdir -p $(@D)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+define TEST_RULE
+$(BUILD)/tests/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/$(1)/*.c)) $(TEST_SUPPORT) $(LIBRARY)
+	@mkdir -p $$(@D)
+	$$(LINK) $$^ $$(LIBS) $$(TEST_SHIMS) -lcriterion -o $$@
+endef
+$(foreach folder,$(TEST_FOLDERS),$(eval $(call TEST_RULE,$(folder))))
