@@ -1,0 +1,19 @@
+/* goldrast: a software rasterizer that gives the same bytes on every machine. This is the whole public API. */
+#ifndef GOLDRAST_H
+#define GOLDRAST_H
+
+#include "base.h"
+#include "capture.h"
+#include "compare.h"
+#include "context.h"
+#include "draw.h"
+#include "format.h"
+#include "goldens.h"
+#include "image.h"
+#include "inspect.h"
+#include "ir.h"
+#include "resource.h"
+#include "sampler.h"
+#include "state.h"
+
+#endif
