@@ -1,0 +1,92 @@
+#include "base/error.h"
+#include "base/fpmode.h"
+#include "shader/graph.h"
+
+#include <stdlib.h>
+
+static gr_status optimise(gr_compiled *compiled, const gr_kernels *kernels) {
+    gr_fpmode mode = gr_fpmode_enter(); /* for folding constants */
+    gr_graph graph;
+    gr_graph_init(&graph, &compiled->listing);
+    if (graph.status == GR_OK) gr_graph_lower(&graph);
+    if (graph.status == GR_OK) gr_graph_fuse(&graph);
+    if (graph.status == GR_OK && !gr_graph_schedule(&graph, kernels, compiled)) graph.status = GR_ERR_MEMORY;
+    gr_graph_free(&graph);
+    gr_fpmode_leave(mode);
+    return graph.status;
+}
+
+/* The oracle also takes a fragment shader with effects, whose quads must run one after another, and a shader that
+ * grows past GR_MAX_NODES. */
+static gr_status prepare(gr_compiled *compiled, gr_isa isa, gr_error *error) {
+    static const gr_kernels *const kernels[GR_ISA_COUNT] = {GR_ISA_ROWS(gr_shader_kernels)};
+    const gr_shader_info *info = &compiled->listing.info;
+    if ((uint32_t)isa < GR_ISA_COUNT && kernels[isa] && !(info->stage == GR_STAGE_FRAGMENT && info->has_effects)) {
+        gr_status status = optimise(compiled, kernels[isa]);
+        if (status == GR_OK) return GR_OK;
+        if (status == GR_ERR_MEMORY)
+            return gr_fail(error, GR_ERR_MEMORY, "no memory to optimise a shader of %" PRIu32 " instructions",
+                           compiled->listing.count);
+    }
+    gr_oracle_prepare(compiled);
+    return GR_OK;
+}
+
+gr_status gr_program_create(gr_shader_code code, gr_isa isa, gr_program **program, gr_error *error) {
+
+    *program = NULL;
+    gr_compiled *compiled = calloc(1, sizeof *compiled);
+    if (!compiled) return gr_fail(error, GR_ERR_MEMORY, "no memory for a shader program");
+    gr_status status = gr_listing_init(&compiled->listing, code, error);
+    if (status == GR_OK) {
+        const gr_listing *listing = &compiled->listing;
+        compiled->program =
+            (gr_program){.info = listing->info, .inputs = compiled->inputs, .outputs = compiled->outputs};
+        compiled->port_words =
+            listing->info.stage == GR_STAGE_COMPUTE ? (uint32_t)gr_round_up(listing->group_lanes, 16) : GR_BATCH;
+        status = prepare(compiled, isa, error);
+    }
+    if (status == GR_OK)
+        *program = &compiled->program;
+    else
+        gr_program_destroy(&compiled->program);
+    return status;
+}
+
+void gr_program_destroy(gr_program *program) {
+    if (!program) return;
+    gr_compiled *compiled = (gr_compiled *)program;
+    gr_listing_free(&compiled->listing);
+    free(compiled->uniforms.constants);
+    free(compiled->uniforms.copies);
+    free(compiled->uniforms.steps);
+    free(compiled->steps);
+    free(compiled->step_operands);
+    free(compiled);
+}
+
+size_t gr_program_bound_bytes(const gr_program *program, const gr_uniform_block *blocks, uint32_t count) {
+    return gr_uniforms_bytes(&gr_compiled_of(program)->uniforms, blocks, count);
+}
+
+void gr_program_bind(const gr_program *program, const gr_uniform_block *blocks, uint32_t count, void *bound) {
+    gr_uniforms_bind(&gr_compiled_of(program)->uniforms, blocks, count, bound);
+}
+
+bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    return gr_compiled_of(bound->program)->run(bound, workspace, lanes, live);
+}
+
+bool gr_program_run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3]) {
+    const gr_program *program = bound->program;
+    const gr_listing *listing = &gr_compiled_of(program)->listing;
+    const uint32_t *size = listing->group_size, pitch[3] = {1, size[0], size[0] * size[1]};
+    for (uint32_t i = 0; i < program->input_count; i++) {
+        const gr_port *port = &program->inputs[i];
+        uint32_t axis = (port->slot - GR_SLOT_LOCAL_ID) % 3;
+        for (uint32_t lane = 0; lane < listing->group_lanes; lane++)
+            workspace[port->offset + lane] =
+                port->slot < GR_SLOT_GROUP_ID ? lane / pitch[axis] % size[axis] : group[axis];
+    }
+    return gr_program_run(bound, workspace, listing->group_lanes, NULL);
+}

@@ -1,0 +1,45 @@
+/* Running a shader on arrays of lanes, with a mock texture, two storage buffers and one storage image. */
+#ifndef TESTS_SHADER_HARNESS_H
+#define TESTS_SHADER_HARNESS_H
+
+#include "base/util.h"
+#include "shader/program.h"
+#include "support/random.h"
+
+#include <criterion/criterion.h>
+
+enum { LANE_SLOTS = 8, BLOCK_WORDS = 24, BUFFER_WORDS = 1024, IMAGE_SIDE = 4 };
+
+/* All that a shader reads and writes. Inputs and outputs are slots 0 to LANE_SLOTS - 1. */
+typedef struct bench {
+    uint32_t lanes;
+    uint32_t inputs[LANE_SLOTS][GR_BATCH];
+    uint32_t uniforms[BLOCK_WORDS]; /* block 0; block 1 is its second half, and the others are empty */
+    uint8_t live[GR_BATCH / 4];
+    uint32_t group[3];
+    uint32_t outputs[LANE_SLOTS][GR_BATCH], discarded[GR_BATCH];
+    uint32_t buffers[2][BUFFER_WORDS];
+    uint32_t image[IMAGE_SIDE][IMAGE_SIDE]; /* R32_UINT */
+    bool finished;
+} bench;
+
+#define EACH_ISA(isa)                                                                                                  \
+    for (gr_isa(isa) = GR_ISA_SCALAR; (isa) < GR_ISA_COUNT; (isa)++)                                                   \
+        if (gr_isa_available(isa))
+
+gr_shader_code code_of(const gr_ir *ir);
+gr_program *compile(gr_shader_code code, gr_isa isa);
+/* The workspace and the bound uniforms start as rubbish. */
+void run_program(const gr_program *program, bench *b);
+void run_code(gr_shader_code code, gr_isa isa, bench *b);
+
+/* Special values, small numbers and any bits. */
+uint32_t awkward_bits(rng *r);
+extern const uint32_t special_bits[];
+extern const size_t special_count;
+
+/* A valid shader that uses every kind of instruction that its stage may. */
+gr_ir *random_shader(rng *r, gr_stage stage);
+void random_bench(rng *r, gr_stage stage, bench *b);
+
+#endif
