@@ -1,0 +1,118 @@
+/* The public calls that clear, draw and dispatch: their checks and their defaults. */
+#include "core/bindings.h"
+
+enum { MAX_VIEWPORT = 65536, MAX_GROUPS = 65535 };
+
+gr_status gr_clear(gr_context *context, const gr_clear_desc *desc) {
+    GR_NEEDS(context, desc);
+    gr_clear_desc full = *desc;
+    uint32_t all = GR_CLEAR_COLOR | GR_CLEAR_DEPTH | GR_CLEAR_STENCIL;
+    GR_CHECK_AT_MOST(context, "clear", desc->planes, all);
+    GR_CHECK_AT_MOST(context, "clear", desc->kept_channels, GR_CHANNEL_ALL);
+    GR_TRY(gr_check_framebuffer(context, &full.framebuffer));
+    if (!full.planes) full.planes = all;
+    return gr_submit(context, &(gr_command){.kind = GR_COMMAND_CLEAR, .clear = &full});
+}
+
+static gr_status check_stencil(gr_context *context, const gr_stencil_face *face) {
+    GR_CHECK_AT_MOST(context, "stencil", face->compare, GR_COMPARE_ALWAYS);
+    GR_CHECK_AT_MOST(context, "stencil", face->fail, GR_STENCIL_DECREMENT_WRAP);
+    GR_CHECK_AT_MOST(context, "stencil", face->depth_fail, GR_STENCIL_DECREMENT_WRAP);
+    GR_CHECK_AT_MOST(context, "stencil", face->pass, GR_STENCIL_DECREMENT_WRAP);
+    return GR_OK;
+}
+
+static gr_status check_equation(gr_context *context, const gr_blend_equation *equation) {
+    GR_CHECK_AT_MOST(context, "blend", equation->op, GR_BLEND_MAX);
+    GR_CHECK_AT_MOST(context, "blend", equation->source, GR_BLEND_INV_SRC1_ALPHA);
+    GR_CHECK_AT_MOST(context, "blend", equation->destination, GR_BLEND_INV_SRC1_ALPHA);
+    return GR_OK;
+}
+
+static gr_status check_state(gr_context *context, const gr_draw_desc *desc) {
+    GR_CHECK_AT_MOST(context, "draw", desc->raster.cull, GR_CULL_FRONT);
+    GR_CHECK_AT_MOST(context, "draw", desc->raster.fill_mode, GR_FILL_POINTS);
+    GR_CHECK_AT_MOST(context, "draw", desc->alpha_test.compare, GR_COMPARE_ALWAYS);
+    GR_CHECK_AT_MOST(context, "draw", desc->alpha_test.bits, 16);
+    GR_CHECK_AT_MOST(context, "draw", desc->depth.compare, GR_COMPARE_ALWAYS);
+    GR_TRY(check_stencil(context, &desc->stencil.front));
+    GR_TRY(check_stencil(context, &desc->stencil.back));
+    for (uint32_t i = 0; i < GR_MAX_TARGETS; i++) {
+        if (!desc->framebuffer.color[i].texture.id) continue;
+        GR_CHECK_AT_MOST(context, "draw", desc->blend[i].kept_channels, GR_CHANNEL_ALL);
+        GR_TRY(check_equation(context, &desc->blend[i].color));
+        GR_TRY(check_equation(context, &desc->blend[i].alpha));
+    }
+    const gr_object *query = NULL;
+    return desc->query.id ? gr_object_find(context, GR_OBJECT_QUERY, desc->query.id, "draw", &query) : GR_OK;
+}
+
+static gr_status check_geometry(gr_context *context, const gr_draw_desc *desc) {
+    GR_CHECK_AT_MOST(context, "draw", desc->topology, GR_POINTS);
+    GR_CHECK_AT_MOST(context, "draw", desc->index_type, GR_INDEX_U32);
+    GR_CHECK_AT_MOST(context, "draw", desc->clip_mask, (1u << GR_MAX_CLIP_PLANES) - 1);
+    if (desc->index_type) GR_TRY(gr_check_source(context, &desc->indices, "indices"));
+    if (desc->fixed_transform) GR_CHECK_AT_MOST(context, "draw", desc->fixed_transform->location, GR_MAX_LOCATIONS - 1);
+    if (desc->fixed_transform && desc->raster.screen_space)
+        return GR_REFUSE(context, "draw: a fixed transform gives clip space, so raster.screen_space must be off");
+    uint64_t primitives = (uint64_t)gr_primitive_count(desc->topology, desc->count) * desc->instance_count;
+    if (primitives > INT32_MAX)
+        return gr_fail(&context->error, GR_ERR_LIMIT, "draw: it has %" PRIu64 " primitives; the most is %" PRId32,
+                       primitives, INT32_MAX);
+    return gr_check_vertex_input(context, desc);
+}
+
+/* Floats are looked at by their bits, since the caller's floating-point mode is still in force here. */
+static uint32_t magnitude(float x) { return gr_float_bits(x) & INT32_MAX; }
+
+static gr_status check_viewport(gr_context *context, const gr_viewport *v) {
+    const float fields[] = {v->x, v->y, v->width, v->height, v->min_depth, v->max_depth};
+    static const char *const names[] = {"x", "y", "width", "height", "min_depth", "max_depth"};
+    for (size_t i = 0; i < GR_COUNT_OF(fields); i++)
+        if (magnitude(fields[i]) > gr_float_bits(MAX_VIEWPORT))
+            return GR_REFUSE(context, "draw: viewport.%s is %g; use -%d to %d", names[i], (double)fields[i],
+                             MAX_VIEWPORT, MAX_VIEWPORT);
+    return GR_OK;
+}
+
+static void fill_defaults(gr_draw_desc *desc) {
+    gr_viewport *viewport = &desc->viewport;
+    if (!magnitude(viewport->width)) {
+        viewport->x = viewport->y = 0;
+        viewport->width = (float)desc->framebuffer.width;
+        viewport->height = (float)desc->framebuffer.height;
+    }
+    if (!viewport->has_depth_range) viewport->min_depth = 0, viewport->max_depth = 1;
+    if (!desc->instance_count) desc->instance_count = 1;
+    if (!magnitude(desc->raster.point_size)) desc->raster.point_size = 1;
+    if (!magnitude(desc->raster.line_width)) desc->raster.line_width = 1;
+}
+
+gr_status gr_draw(gr_context *context, const gr_draw_desc *desc) {
+    GR_NEEDS(context, desc);
+    gr_draw_desc full = *desc;
+    GR_TRY(gr_check_framebuffer(context, &full.framebuffer));
+    fill_defaults(&full);
+    GR_TRY(check_viewport(context, &full.viewport));
+    GR_TRY(check_geometry(context, &full));
+    GR_TRY(gr_check_stage(context, &full.fragment, GR_STAGE_FRAGMENT));
+    GR_TRY(check_state(context, &full));
+    return gr_submit(context, &(gr_command){.kind = GR_COMMAND_DRAW, .draw = &full});
+}
+
+gr_status gr_shade_vertices(gr_context *context, const gr_draw_desc *desc, gr_shaded_vertex *vertices) {
+    GR_NEEDS(context, desc && vertices);
+    GR_TRY(gr_check_vertex_input(context, desc));
+    return gr_submit(context, &(gr_command){.kind = GR_COMMAND_SHADE_VERTICES, .draw = desc, .output = vertices});
+}
+
+gr_status gr_dispatch(gr_context *context, const gr_dispatch_desc *desc) {
+    GR_NEEDS(context, desc);
+    gr_dispatch_desc full = *desc;
+    for (int i = 0; i < 3; i++) {
+        GR_CHECK_AT_MOST(context, "dispatch", desc->groups[i], MAX_GROUPS);
+        if (!full.groups[i]) full.groups[i] = 1;
+    }
+    GR_TRY(gr_check_stage(context, &full.compute, GR_STAGE_COMPUTE));
+    return gr_submit(context, &(gr_command){.kind = GR_COMMAND_DISPATCH, .dispatch = &full});
+}

@@ -1,0 +1,53 @@
+/* From the handles and the caller's memory in a descriptor to a plan that can wait in the pass. */
+#ifndef GR_RASTER_BIND_H
+#define GR_RASTER_BIND_H
+
+#include "raster/pass.h"
+
+/* What a blend plan is made from. It has no padding, so it can be compared as bytes. */
+typedef struct gr_blend_key {
+    uint64_t pass; /* whose arena holds the plan */
+    gr_blend_state state;
+    uint32_t srgb;
+    uint32_t constant[4];
+} gr_blend_key;
+
+/* The last plan made for a target, which the next draw often shares. */
+typedef struct gr_last_blend {
+    gr_blend_key key;
+    const gr_blend_plan *plan;
+} gr_last_blend;
+
+/* The state of the CPU sink. */
+typedef struct gr_cpu {
+    gr_sink sink;
+    gr_isa isa;
+    gr_cpu_objects objects;
+    gr_pass pass;
+    gr_framebuffer framebuffer; /* what the pass is aimed at; a width of 0 for nothing */
+    gr_cpu_shader no_shader[2]; /* by gr_stage */
+    bool exhausted;             /* an allocation for the plan in hand failed */
+    gr_last_blend last_blends[GR_MAX_TARGETS];
+} gr_cpu;
+
+const gr_cpu_shader *gr_bind_shader(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage kind);
+
+/* Textures that a command writes. Shaders read a copy of these, made before it starts. */
+typedef struct gr_written {
+    uint64_t ids[GR_ATTACHMENTS + GR_MAX_STORAGE_IMAGES];
+    uint32_t count;
+} gr_written;
+
+/* `framebuffer` may be NULL. `stage` is the one that can have effects. */
+gr_written gr_written_by(gr_cpu *cpu, const gr_framebuffer *framebuffer, const gr_stage_desc *stage, gr_stage kind);
+
+/* Whether a stage reads any of them. */
+bool gr_stage_reads(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage kind, const gr_written *written);
+
+/* These take memory from the pass's arena and mark the objects as in use. On failure they set `exhausted`. */
+gr_bound_program gr_bind_stage(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage kind, const gr_written *written);
+/* `locations` are the varyings that are wanted, which without a vertex shader say what to fetch. */
+void gr_bind_vertices(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc, uint32_t locations);
+gr_plan *gr_bind_draw(gr_cpu *cpu, const gr_draw_desc *desc, const gr_written *written);
+
+#endif

@@ -1,0 +1,310 @@
+/* The CPU sink's commands, and when each must wait for the work that was put off. */
+#include "raster/cpu_sink.h"
+#include "base/error.h"
+#include "raster/bind.h"
+
+#include <stdlib.h>
+
+enum { READ_BAND_ROWS = 64, READ_BYTES_FOR_A_THREAD = 1 << 20 };
+
+/* Gives, once, the failure of work that was put off. */
+static gr_status report(gr_cpu *cpu, gr_error *error) {
+    gr_status status = cpu->pass.failure;
+    cpu->pass.failure = GR_OK;
+    if (status == GR_OK) return GR_OK;
+    const char *cause = status == GR_ERR_LIMIT ? "a shader passed the limit on loop steps" : "memory ran out";
+    return gr_fail(error, status, "%s; the draws that were waiting are incomplete", cause);
+}
+
+static gr_status finish(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    (void)command;
+    gr_pass_flush(&cpu->pass);
+    return report(cpu, error);
+}
+
+static gr_status check_memory(gr_cpu *cpu, gr_error *error) {
+    bool exhausted = cpu->exhausted;
+    cpu->exhausted = false;
+    return exhausted ? gr_fail(error, GR_ERR_MEMORY, "out of memory for a command") : GR_OK;
+}
+
+static gr_status create(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    return gr_cpu_object_create(&cpu->objects, command, cpu->isa, error);
+}
+
+static gr_status destroy(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    (void)error;
+    gr_cpu_object **slot = &cpu->objects.by_slot[gr_handle_slot(command->object)];
+    gr_pass_retire(&cpu->pass, *slot);
+    *slot = NULL;
+    if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
+    return GR_OK;
+}
+
+/* Puts a copy in an object's slot, so that the draws that wait keep the old contents. */
+static gr_status replace(gr_cpu *cpu, uint64_t id, gr_error *error) {
+    gr_cpu_object **slot = &cpu->objects.by_slot[gr_handle_slot(id)], *copy = gr_cpu_object_clone(*slot);
+    if (!copy) return gr_fail(error, GR_ERR_MEMORY, "out of memory for a copy of an object that is in use");
+    gr_pass_retire(&cpu->pass, *slot);
+    *slot = copy;
+    return GR_OK;
+}
+
+/* Draws that wait keep the old bytes: vertices by being shaded now, storage by a copy. */
+static gr_status write_buffer(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_cpu_object *old = gr_cpu_object_at(&cpu->objects, command->object);
+    if (old->used_in_geometry == cpu->pass.geometry_round) gr_pass_flush_geometry(&cpu->pass);
+    if (old->used_in_pass == cpu->pass.number) GR_TRY(replace(cpu, command->object, error));
+    uint8_t *bytes = gr_cpu_object_at(&cpu->objects, command->object)->bytes;
+    memcpy(bytes + command->range.offset, command->input, command->range.size);
+    return GR_OK;
+}
+
+/* Commands with effects never wait, so a buffer is always up to date. */
+static gr_status read_buffer(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_cpu_object *object = gr_cpu_object_at(&cpu->objects, command->object);
+    memcpy(command->output, object->bytes + command->range.offset, command->range.size);
+    return report(cpu, error);
+}
+
+static const gr_attachment *attachment_of(const gr_framebuffer *framebuffer, uint32_t number) {
+    return number == GR_DEPTH_TARGET ? &framebuffer->depth : &framebuffer->color[number];
+}
+
+/* Draws what waits, if it is for this texture. */
+static void settle(gr_cpu *cpu, gr_texture texture) {
+    for (uint32_t i = 0; i < GR_ATTACHMENTS; i++)
+        if (attachment_of(&cpu->framebuffer, i)->texture.id == texture.id) gr_pass_flush(&cpu->pass);
+}
+
+/* Draws that read the texture go first, unless that would break their sorted run. */
+static gr_status make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error) {
+    settle(cpu, texture);
+    if (gr_cpu_object_at(&cpu->objects, texture.id)->used_in_pass != cpu->pass.number) return GR_OK;
+    if (gr_pass_run_is_open(&cpu->pass)) return replace(cpu, texture.id, error);
+    gr_pass_flush(&cpu->pass);
+    return GR_OK;
+}
+
+static gr_store_region region_of(const gr_cpu *cpu, const gr_region *region) {
+    return (gr_store_region){gr_cpu_object_at(&cpu->objects, region->texture.id)->store, region->level, region->box};
+}
+
+static gr_status write_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    GR_TRY(make_writable(cpu, command->texels.region.texture, error));
+    gr_store_region region = region_of(cpu, &command->texels.region);
+    gr_store_write(&region, command->input, command->texels.pitch);
+    return GR_OK;
+}
+
+typedef struct reading {
+    gr_store_region region;
+    const gr_command *command;
+    atomic_uint next_row;
+} reading;
+
+static void read_task(void *data, uint32_t worker) {
+    (void)worker;
+    reading *r = data;
+    gr_pitch pitch = r->command->texels.pitch;
+    for (uint32_t row; (row = atomic_fetch_add(&r->next_row, READ_BAND_ROWS)) < r->region.box.height;) {
+        gr_store_region band = r->region;
+        band.box.y += row;
+        band.box.height = gr_min_u32(READ_BAND_ROWS, band.box.height - row);
+        size_t skipped = gr_format_row_count(band.store->format, row) * pitch.row;
+        gr_store_read(&band, (uint8_t *)r->command->output + skipped, pitch);
+    }
+}
+
+static gr_status read_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    settle(cpu, command->texels.region.texture);
+    reading r = {.region = region_of(cpu, &command->texels.region), .command = command};
+    size_t bytes = gr_format_row_bytes(r.region.store->format, r.region.box.width) * r.region.box.height;
+    gr_pool_run(cpu->pass.pool, (uint32_t)(bytes / READ_BYTES_FOR_A_THREAD), read_task, &r);
+    return report(cpu, error);
+}
+
+static gr_status blit(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    settle(cpu, command->blit->source.texture);
+    GR_TRY(make_writable(cpu, command->blit->destination.texture, error));
+    gr_store_region source = region_of(cpu, &command->blit->source);
+    gr_store_region destination = region_of(cpu, &command->blit->destination);
+    return gr_store_blit(&source, &destination, command->blit->filter, command->blit->srgb, error);
+}
+
+static gr_status read_query(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_cpu_object *query = gr_cpu_object_at(&cpu->objects, command->object);
+    if (query->used_in_pass == cpu->pass.number) gr_pass_flush(&cpu->pass);
+    *(uint64_t *)command->output = query->samples;
+    return report(cpu, error);
+}
+
+static bool is_aimed_at(const gr_cpu *cpu, const gr_framebuffer *wanted) {
+    const gr_framebuffer *now = &cpu->framebuffer;
+    bool same = now->width == wanted->width && now->height == wanted->height;
+    for (uint32_t i = 0; same && i < GR_ATTACHMENTS; i++) {
+        const gr_attachment *a = attachment_of(now, i), *b = attachment_of(wanted, i);
+        same = a->texture.id == b->texture.id && (!a->texture.id || (a->level == b->level && a->layer == b->layer));
+    }
+    return same;
+}
+
+static gr_targets targets_of(const gr_cpu *cpu, const gr_framebuffer *framebuffer) {
+    gr_targets targets = {.width = framebuffer->width, .height = framebuffer->height, .samples = 1};
+    for (uint32_t i = 0; i < GR_ATTACHMENTS; i++) {
+        const gr_attachment *attachment = attachment_of(framebuffer, i);
+        if (!attachment->texture.id) continue;
+        const gr_store *store = gr_cpu_object_at(&cpu->objects, attachment->texture.id)->store;
+        targets.at[i] = (gr_target){store->levels[attachment->level], store->format, gr_formats[store->format].bytes};
+        targets.at[i].level.texels = gr_level_row(&store->levels[attachment->level], 0, attachment->layer, 0);
+        targets.mask |= 1u << i;
+        targets.samples = store->samples;
+    }
+    return targets;
+}
+
+static void aim(gr_cpu *cpu, const gr_framebuffer *framebuffer, bool in_order) {
+    if (!is_aimed_at(cpu, framebuffer) || in_order != cpu->pass.in_order) {
+        gr_pass_flush(&cpu->pass);
+        gr_targets targets = targets_of(cpu, framebuffer);
+        gr_pass_aim(&cpu->pass, &targets, in_order);
+        cpu->framebuffer = *framebuffer;
+    }
+    GR_EACH_BIT(i, cpu->pass.targets.mask) {
+        gr_cpu_object_at(&cpu->objects, attachment_of(framebuffer, i)->texture.id)->used_in_pass = cpu->pass.number;
+    }
+}
+
+static gr_status clear(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
+    aim(cpu, &command->clear->framebuffer, false);
+    gr_clear_plan *plan = gr_arena_alloc(&cpu->pass.arena, sizeof *plan);
+    if (plan) gr_clear_plan_init(plan, command->clear, &cpu->pass.targets);
+    cpu->exhausted = !plan || !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, false) ||
+                     (!gr_bounds_empty(plan->bounds) && !gr_pass_add_clear(&cpu->pass, plan));
+    return check_memory(cpu, error);
+}
+
+/* A draw that has effects, or reads what it writes, has a pass to itself. */
+static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_draw_desc *desc = command->draw;
+    const gr_program *fragment = gr_bind_shader(cpu, &desc->fragment, GR_STAGE_FRAGMENT)->program;
+    gr_written written = gr_written_by(cpu, &desc->framebuffer, &desc->fragment, GR_STAGE_FRAGMENT);
+    bool has_effects = fragment && fragment->info.has_effects;
+    bool alone = has_effects || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
+                 gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
+    if (!desc->sorted) gr_pass_end_run(&cpu->pass);
+    if (alone || gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
+    aim(cpu, &desc->framebuffer, has_effects);
+    const gr_plan *plan = gr_bind_draw(cpu, desc, &written);
+    cpu->exhausted |= !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true);
+    if (!cpu->exhausted && !gr_bounds_empty(plan->bounds))
+        cpu->exhausted = !gr_pass_add_draw(&cpu->pass, plan, desc->sorted ? &desc->sort_key : NULL);
+    if (alone) gr_pass_flush(&cpu->pass);
+    return check_memory(cpu, error);
+}
+
+/* Groups run one after another, x fastest, so atomics have one order. */
+static gr_status dispatch(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_dispatch_desc *desc = command->dispatch;
+    gr_room *workspace = &cpu->pass.workers[0].workspace;
+    gr_pass_flush(&cpu->pass);
+    gr_written written = gr_written_by(cpu, NULL, &desc->compute, GR_STAGE_COMPUTE);
+    gr_bound_program bound = gr_bind_stage(cpu, &desc->compute, GR_STAGE_COMPUTE, &written);
+    cpu->exhausted |= !gr_room_reserve(workspace, bound.program->workspace_bytes);
+    gr_status status = check_memory(cpu, error);
+    for (uint32_t z = 0; z < desc->groups[2] && !status; z++)
+        for (uint32_t y = 0; y < desc->groups[1] && !status; y++)
+            for (uint32_t x = 0; x < desc->groups[0] && !status; x++)
+                if (!gr_program_run_group(&bound, workspace->memory, (uint32_t[]){x, y, z}))
+                    status = gr_fail(error, GR_ERR_LIMIT, "dispatch: the shader passed the limit on loop steps");
+    gr_pass_flush(&cpu->pass);
+    return status;
+}
+
+static void shade_batch(gr_geometry *g, uint32_t first, uint32_t count, gr_shaded_vertex *vertices) {
+    for (uint32_t i = 0; i < count; i++) g->ids[i] = first + i, g->instances[i] = 0;
+    gr_geometry_shade(g, 0, count);
+    for (uint32_t slot = 0; slot < GR_COUNT_OF(vertices->slots); slot++) {
+        const uint32_t *lanes = gr_output(g->plan->vertex_shader, g->workspace, slot);
+        uint32_t unwritten = slot < GR_SLOT_CLIP_DISTANCE ? gr_unwritten(slot) : 0;
+        for (uint32_t i = 0; i < count; i++)
+            memcpy(&vertices[i].slots[slot], lanes ? &lanes[i] : &unwritten, sizeof(float));
+    }
+}
+
+static gr_status shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_draw_desc *desc = command->draw;
+    gr_worker *worker = &cpu->pass.workers[0];
+    gr_pass_flush(&cpu->pass);
+    gr_plan plan = {.vertex = gr_bind_stage(cpu, &desc->vertex, GR_STAGE_VERTEX, &(gr_written){.count = 0})};
+    gr_bind_vertices(cpu, &plan, desc, UINT32_MAX);
+    cpu->exhausted |= !gr_room_reserve(&worker->workspace, plan.vertex_shader->workspace_bytes) ||
+                      !gr_pass_ready_geometry(&cpu->pass, worker);
+    GR_TRY(check_memory(cpu, error));
+    gr_geometry *g = worker->geometry;
+    g->plan = &plan;
+    for (uint64_t done = 0; done < desc->count && !g->failure; done += GR_BATCH)
+        shade_batch(g, desc->first + (uint32_t)done, gr_min_u32(GR_BATCH, desc->count - (uint32_t)done),
+                    (gr_shaded_vertex *)command->output + done);
+    g->plan = NULL;
+    return g->failure ? gr_fail(error, GR_ERR_LIMIT, "the vertex shader passed the limit on loop steps") : GR_OK;
+}
+
+static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *error) {
+    static const struct {
+        gr_status (*run)(gr_cpu *cpu, const gr_command *command, gr_error *error);
+        bool may_continue_run; /* of sorted draws */
+    } commands[GR_COMMAND_COUNT] = {
+        [GR_COMMAND_CREATE_BUFFER] = {create, true},
+        [GR_COMMAND_CREATE_TEXTURE] = {create, true},
+        [GR_COMMAND_CREATE_SHADER] = {create, true},
+        [GR_COMMAND_CREATE_QUERY] = {create, true},
+        [GR_COMMAND_DESTROY] = {destroy, true},
+        [GR_COMMAND_WRITE_BUFFER] = {write_buffer, true},
+        [GR_COMMAND_WRITE_TEXTURE] = {write_texture, true},
+        [GR_COMMAND_BLIT] = {blit, true},
+        [GR_COMMAND_CLEAR] = {clear, false},
+        [GR_COMMAND_DRAW] = {draw, true},
+        [GR_COMMAND_DISPATCH] = {dispatch, false},
+        [GR_COMMAND_PRESENT] = {finish, false},
+        [GR_COMMAND_FINISH] = {finish, false},
+        [GR_COMMAND_READ_BUFFER] = {read_buffer, false},
+        [GR_COMMAND_READ_TEXTURE] = {read_texture, false},
+        [GR_COMMAND_READ_QUERY] = {read_query, false},
+        [GR_COMMAND_SHADE_VERTICES] = {shade_vertices, false},
+    };
+    gr_cpu *cpu = (gr_cpu *)sink;
+    if (!commands[command->kind].may_continue_run) gr_pass_end_run(&cpu->pass);
+    return commands[command->kind].run(cpu, command, error);
+}
+
+static void destroy_sink(gr_sink *sink) {
+    gr_cpu *cpu = (gr_cpu *)sink;
+    gr_pass_free(&cpu->pass);
+    gr_cpu_objects_free(&cpu->objects);
+    free(cpu);
+}
+
+gr_status gr_cpu_sink_watch(gr_sink *sink, const gr_pixel_watch *watch, gr_error *error) {
+    if (sink->execute != execute) return gr_fail(error, GR_ERR_UNSUPPORTED, "this context cannot watch a pixel");
+    gr_watcher *watcher = &((gr_cpu *)sink)->pass.watcher;
+    watcher->watch = watch ? *watch : (gr_pixel_watch){0};
+    watcher->draws = 0;
+    return GR_OK;
+}
+
+gr_status gr_cpu_sink_create(uint32_t threads, gr_isa isa, gr_sink **sink, gr_error *error) {
+    gr_cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) return gr_fail(error, GR_ERR_MEMORY, "out of memory for a context");
+    cpu->sink = (gr_sink){execute, destroy_sink};
+    cpu->isa = isa;
+    gr_cpu_shader_none(&cpu->no_shader[GR_STAGE_VERTEX], GR_STAGE_VERTEX);
+    gr_cpu_shader_none(&cpu->no_shader[GR_STAGE_FRAGMENT], GR_STAGE_FRAGMENT);
+    gr_status status = gr_pass_init(&cpu->pass, threads, isa, error);
+    if (status == GR_OK)
+        *sink = &cpu->sink;
+    else
+        destroy_sink(&cpu->sink);
+    return status;
+}

@@ -1,0 +1,90 @@
+/* A pass: the clears and draws that wait for one framebuffer, and the threads that will do them. Work is put off so
+ * that each tile is loaded once and drawn by one thread, and so that hidden pixels are never shaded. */
+#ifndef GR_RASTER_PASS_H
+#define GR_RASTER_PASS_H
+
+#include "base/pool.h"
+#include "raster/watch.h"
+
+/* Memory that only grows, and holds nothing from one use to the next. */
+typedef struct gr_room {
+    void *memory;
+    size_t size;
+} gr_room;
+
+typedef struct gr_worker {
+    gr_geometry *geometry;
+    gr_room workspace, vertices, tile_slots, touched_tiles, scratch, planes;
+} gr_worker;
+
+typedef struct gr_tile_list {
+    gr_segment *first, *last;
+} gr_tile_list;
+
+typedef struct gr_pass {
+    const gr_raster_kernels *kernels;
+    gr_pool *pool;
+    gr_worker *workers;
+    uint32_t threads;
+
+    gr_targets targets;
+    gr_grid grid;
+    bool in_order; /* one tile, drawn by the oracle: a shader with effects must meet its pixels in the stated order */
+
+    gr_watcher watcher;
+
+    gr_arena arena; /* plans and all that they point to */
+    gr_chunk *chunks;
+    size_t chunk_capacity;
+    uint32_t chunk_count;
+    uint32_t drawn_count;                 /* the chunks before this one have reached the targets */
+    uint32_t binned_count;                /* and those before this one have been through geometry */
+    uint32_t sorted_from;                 /* the first chunk of the open run of sorted draws, or `chunk_count` */
+    size_t workspace_bytes, vertex_bytes; /* the most that any plan needs */
+
+    gr_tile_list *tiles;
+    uint32_t *busy_tiles;
+    size_t tile_capacity, busy_capacity;
+
+    gr_cpu_object *retired; /* destroyed, but still needed by this pass */
+    size_t retired_bytes;
+
+    /* These count up, and objects note the values under which they were last used. */
+    uint64_t number, geometry_round;
+    gr_status failure; /* of work that was put off; kept until it is reported */
+} gr_pass;
+
+gr_status gr_pass_init(gr_pass *pass, uint32_t threads, gr_isa isa, gr_error *error);
+void gr_pass_free(gr_pass *pass);
+
+/* The pass is empty. */
+void gr_pass_aim(gr_pass *pass, const gr_targets *targets, bool in_order);
+
+/* The plans are in the pass's arena. `key` is NULL for a draw in submission order. False if out of memory. */
+bool gr_pass_add_draw(gr_pass *pass, const gr_plan *plan, const int64_t *key);
+bool gr_pass_add_clear(gr_pass *pass, const gr_clear_plan *clear);
+
+static inline bool gr_pass_run_is_open(const gr_pass *pass) { return pass->sorted_from < pass->chunk_count; }
+
+/* Sorts the open run of sorted draws, if there is one. */
+void gr_pass_end_run(gr_pass *pass);
+
+/* Destroys an object once the pass no longer needs it. */
+void gr_pass_retire(gr_pass *pass, gr_cpu_object *object);
+
+/* Whether so much waits that it should be drawn. An open run of sorted draws cannot be. */
+bool gr_pass_is_full(const gr_pass *pass);
+
+/* Runs geometry, after which no vertex or index buffer is needed. */
+void gr_pass_flush_geometry(gr_pass *pass);
+
+/* Draws everything, and leaves the pass empty but aimed. */
+void gr_pass_flush(gr_pass *pass);
+
+/* False if out of memory. */
+bool gr_room_reserve(gr_room *room, size_t size);
+
+/* Readies one worker's geometry for the plans added so far; false if out of memory. */
+bool gr_pass_ready_geometry(const gr_pass *pass, gr_worker *worker);
+
+#endif

@@ -1,0 +1,120 @@
+/* The order of the tuned steps in a tile, and the removal of hidden pixels. */
+#include "raster/tile_simd.h"
+#include "raster/vertex_simd.h"
+
+/* Walks the records from last to first, taking from each what later opaque ones cover. */
+GR_INLINE void hide(gr_tile *tile, uint32_t runs, uint32_t samples) {
+    uint16_t covered[GR_TILE_BLOCKS * GR_MAX_SAMPLES];
+    memset(covered, 0, sizeof(uint16_t) * GR_TILE_BLOCKS * samples);
+    while (runs--) {
+        const gr_run *run = &tile->runs[runs];
+        uint16_t covers = run->opaque ? UINT16_MAX : 0;
+        for (uint32_t record = run->end_record, first = run->first_record; record-- > first;) {
+            uint16_t *masks = &tile->masks[(size_t)record * gr_mask_stride(samples)];
+            uint16_t *above = &covered[(size_t)(tile->place[record] & 0xff) * samples];
+            for (uint32_t s = 0; s < samples; s++) {
+                uint16_t mask = masks[s];
+                masks[s] = mask & ~above[s];
+                above[s] |= mask & covers;
+            }
+        }
+    }
+}
+
+/* Shades all that waits. */
+static void drain(gr_tile *tile) {
+    uint32_t hiding = tile->run_count, samples = tile->job->targets->samples;
+    while (hiding && !tile->runs[hiding - 1].opaque) hiding--;
+    if (hiding && samples == 1)
+        hide(tile, hiding, 1);
+    else if (hiding)
+        hide(tile, hiding, samples);
+    for (uint32_t i = 0; i < tile->run_count; i++) GR_ISA(gr_shade_run)(tile, &tile->runs[i]);
+    tile->prim_count = tile->record_count = tile->run_count = 0;
+}
+
+static bool is_opaque(const gr_targets *targets, const gr_plan *plan) {
+    bool opaque = !plan->drops && plan->written_targets == (targets->mask & ~(1u << GR_DEPTH_TARGET));
+    GR_EACH_BIT(i, plan->written_targets) opaque &= plan->blend[i]->replaces;
+    return opaque;
+}
+
+static bool gives_depth(const gr_plan *plan) {
+    return plan->fragment_shader->output_at[GR_SLOT_DEPTH] != GR_NO_PORT && plan->depth.compare != GR_COMPARE_OFF;
+}
+
+/* Tests can come first unless the shader feeds them, or they leave a trace of samples that it would drop. */
+static bool is_late(const gr_plan *plan) {
+    return gives_depth(plan) || (plan->drops && (plan->depth.write || plan->writes_stencil || plan->query));
+}
+
+/* A late draw may still skip the samples that fail now, if its own writes cannot make them pass later. */
+static bool allows_trial(const gr_plan *plan) {
+    bool reversible = plan->depth.write && (plan->depth.compare == GR_COMPARE_NOT_EQUAL || plan->depth.test_bounds);
+    return !gives_depth(plan) && !plan->writes_stencil && !reversible;
+}
+
+static bool is_full(const gr_tile *tile) {
+    return tile->prim_count > GR_TILE_PRIMS - GR_GROUP || tile->record_count >= GR_TILE_RECORDS - GR_TILE_BLOCKS;
+}
+
+/* Adds primitives from `prims` on until the lists are full, and returns how many. */
+static uint32_t add_run(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count) {
+    const gr_plan *plan = segment->plan;
+    bool late = is_late(plan), shaded = late || plan->written_targets;
+    gr_run run = {segment, prims, tile->prim_count, tile->record_count, 0, false, late};
+    uint32_t done = 0;
+    while (done < count && !is_full(tile)) {
+        uint32_t first = tile->record_count;
+        done += GR_ISA(gr_cover)(tile, segment, prims + done, gr_min_u32(count - done, GR_GROUP));
+        if (tile->record_count > first && (!late || allows_trial(plan))) GR_ISA(gr_test_early)(tile, &run, first, late);
+        if (!shaded) tile->record_count = first;
+    }
+    run.end_record = tile->record_count;
+    run.opaque = !late && is_opaque(tile->job->targets, plan);
+    if (run.end_record == run.first_record)
+        tile->prim_count = run.first_prim;
+    else
+        tile->runs[tile->run_count++] = run;
+    /* What comes next is tested against the depth that a late run has yet to write. */
+    if ((late && run.end_record > run.first_record) || is_full(tile) || tile->run_count == GR_TILE_RUNS) drain(tile);
+    return done;
+}
+
+static void draw_segment(gr_tile *tile, const gr_segment *segment) {
+    uint32_t all_samples = (1u << segment->plan->samples) - 1;
+    if (!(all_samples & ~segment->plan->raster.disabled_samples)) return;
+    for (uint32_t done = 0; done < segment->count && tile->ended;)
+        done += add_run(tile, segment, segment->prims + done, segment->count - done);
+}
+
+static void find_quads(gr_tile *tile) {
+    for (uint32_t y = 0; y < GR_TILE_SIZE; y += 2)
+        for (uint32_t x = 0; x < GR_TILE_SIZE; x += 2) {
+            tile->quad_at[gr_tile_word(x, y) / 4][0] = (float)(x * GR_PIXEL);
+            tile->quad_at[gr_tile_word(x, y) / 4][1] = (float)(y * GR_PIXEL);
+        }
+}
+
+static bool draw_tile(const gr_tile_job *job) {
+    gr_tile *tile = job->scratch;
+    if (tile->quad_at[1][0] == 0) find_quads(tile);
+    tile->job = job;
+    tile->ended = true;
+    GR_ISA(gr_tile_open)(tile);
+    for (const gr_segment *segment = job->segments; segment; segment = segment->next) {
+        __builtin_prefetch(segment->next);
+        if (segment->plan) {
+            draw_segment(tile, segment);
+        } else {
+            if (segment->clear->mask & ~(1u << GR_DEPTH_TARGET)) drain(tile);
+            GR_ISA(gr_tile_clear)(tile, segment->clear);
+        }
+    }
+    drain(tile);
+    GR_ISA(gr_tile_close)(tile);
+    return tile->ended;
+}
+
+const gr_raster_kernels GR_ISA(gr_raster_kernels) = {GR_ISA(gr_fetch_lanes), GR_ISA(gr_project_float),
+                                                     GR_ISA(gr_cull_all), draw_tile, sizeof(gr_tile)};
