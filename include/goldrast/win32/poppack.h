@@ -1,0 +1,2 @@
+/* Ends what pshpack4.h began. */
+#pragma pack(pop)
