@@ -1,0 +1,47 @@
+/* What `check` and `bless` share: a folder's inputs, its goldens, and rendering many inputs at once. */
+#ifndef GR_CLI_CHECK_SUITE_H
+#define GR_CLI_CHECK_SUITE_H
+
+#include "cli/files.h"
+#include "cli/input.h"
+#include "cli/report.h"
+
+#include <goldrast/goldens.h>
+#include <stdatomic.h>
+
+typedef struct gr_case {
+    const char *file; /* relative to the folder */
+    char *name;       /* the same without its extension */
+    bool selected, done;
+    gr_result_status status;
+    gr_hash hash;  /* empty unless it was rendered */
+    char *message; /* or NULL */
+    double seconds;
+} gr_case;
+
+typedef struct gr_suite {
+    const char *folder, *goldens_folder;
+    gr_goldens *goldens;
+    gr_files files;
+    gr_case *cases; /* in the order of their names; none is selected at first */
+    size_t count;
+} gr_suite;
+
+typedef struct gr_suite_task {
+    /* Called on several threads at once, for each input that rendered. A failure becomes the case's error. */
+    gr_status (*judge)(void *user, gr_case *item, const gr_input_picture *picture, gr_error *error);
+    /* Called for every selected case, one at a time and in order. */
+    void (*finish)(void *user, const gr_case *item);
+    void *user;
+    const atomic_int *stop; /* optional: once it is not 0, no further case starts */
+} gr_suite_task;
+
+/* These print the cause of a failure. `goldens_folder` may be NULL. Close the suite even after a failure. */
+bool gr_suite_open(gr_suite *suite, const char *folder, const char *goldens_folder);
+bool gr_suite_run(gr_suite *suite, const gr_suite_task *task);
+void gr_suite_close(gr_suite *suite);
+
+gr_case *gr_suite_find(const gr_suite *suite, const char *name);
+gr_result_status gr_suite_status(gr_golden_verdict verdict);
+
+#endif

@@ -1,0 +1,14 @@
+#include "cli/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+gr_exit gr_command_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("goldrast: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return GR_EXIT_ERROR;
+}

@@ -1,0 +1,30 @@
+/* The subcommands of `goldrast`. Each has a file of its own and a row in main.c, and uses only the public API. */
+#ifndef GR_CLI_COMMAND_H
+#define GR_CLI_COMMAND_H
+
+typedef enum gr_exit {
+    GR_EXIT_OK = 0,       /* success, or a match */
+    GR_EXIT_MISMATCH = 1, /* the command worked, and found a difference */
+    GR_EXIT_ERROR = 2,
+} gr_exit;
+
+typedef struct gr_command {
+    const char *name;
+    const char *summary;                         /* one line, for `goldrast --help` */
+    const char *help;                            /* usage, details and an example, for `goldrast NAME --help` */
+    gr_exit (*run)(int count, char **arguments); /* those after the name */
+} gr_command;
+
+extern const gr_command gr_command_bless;
+extern const gr_command gr_command_check;
+extern const gr_command gr_command_cpu;
+extern const gr_command gr_command_diff;
+extern const gr_command gr_command_info;
+extern const gr_command gr_command_pixel;
+extern const gr_command gr_command_render;
+extern const gr_command gr_command_run;
+
+/* Prints "goldrast: " and the message on the standard error, and returns GR_EXIT_ERROR. */
+gr_exit gr_command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,67 @@
+/* Finds the subcommand, and handles what all of them share: help, the version and failed output. */
+#include "cli/command.h"
+
+#include <errno.h>
+#include <goldrast/goldrast.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const gr_command *const commands[] = {&gr_command_run,   &gr_command_render, &gr_command_check,
+                                             &gr_command_bless, &gr_command_diff,   &gr_command_info,
+                                             &gr_command_pixel, &gr_command_cpu,    NULL};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: goldrast COMMAND [ARGUMENT]...\n"
+          "       goldrast --help | --version\n\n"
+          "A software rasterizer that gives the same bytes on every machine.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; commands[i]; i++) fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n'goldrast COMMAND --help' says more about each.\n"
+          "Exit status: 0 success or match, 1 mismatch, 2 error.\n",
+          stream);
+}
+
+static bool is_help(const char *argument) { return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0; }
+
+/* What follows "--" is never an option of ours. */
+static gr_exit run_command(const gr_command *command, int count, char **arguments) {
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        if (!is_help(arguments[i])) continue;
+        fputs(command->help, stdout);
+        return GR_EXIT_OK;
+    }
+    /* These are for the user's program. Our own contexts would record over the very capture that they replay. */
+    if (command != &gr_command_run) {
+        unsetenv("GOLDRAST_CAPTURE");
+        unsetenv("GOLDRAST_CAPTURE_FRAMES");
+        unsetenv("GOLDRAST_FRAMES");
+    }
+    return command->run(count, arguments);
+}
+
+static gr_exit dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return GR_EXIT_ERROR;
+    }
+    if (is_help(argv[1])) {
+        print_usage(stdout);
+        return GR_EXIT_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("goldrast %s, rules %d\n", GR_VERSION, GR_RULES_VERSION);
+        return GR_EXIT_OK;
+    }
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(argv[1], commands[i]->name) == 0) return run_command(commands[i], argc - 2, argv + 2);
+    return gr_command_fail("unknown %s \"%s\"; see 'goldrast --help'", argv[1][0] == '-' ? "option" : "command",
+                           argv[1]);
+}
+
+int main(int argc, char **argv) {
+    gr_exit status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) status = gr_command_fail("cannot write the output: %s", strerror(errno));
+    return (int)status;
+}
