@@ -1,0 +1,63 @@
+#include "opengl.h"
+
+#include "support.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *symbol(const opengl *gl, const char *name) {
+    void *address = dlsym(gl->library, name);
+    if (!address) die("libEGL has no %s", name);
+    return address;
+}
+
+#define EGL(name) ((__typeof__(&(name)))symbol(gl, #name))
+
+static void configure_mesa(uint32_t threads) {
+    char count[16];
+    (void)snprintf(count, sizeof count, "%u", threads);
+    setenv("LP_NUM_THREADS", count, 1);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+}
+
+/* Without error checks, as a program that cares for speed would ask. */
+static void make_context(opengl *gl) {
+    static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                        3,
+                                        EGL_CONTEXT_MINOR_VERSION,
+                                        3,
+                                        EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
+                                        EGL_TRUE,
+                                        EGL_NONE};
+    gl->display = EGL(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    if (!gl->display || !EGL(eglInitialize)(gl->display, NULL, NULL) || !EGL(eglBindAPI)(EGL_OPENGL_API))
+        die("no surfaceless EGL display (error 0x%x); install Mesa's EGL and drivers", (unsigned)EGL(eglGetError)());
+    EGLContext context = EGL(eglCreateContext)(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    if (!context || !EGL(eglMakeCurrent)(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+        die("no OpenGL 3.3 context (EGL error 0x%x)", (unsigned)EGL(eglGetError)());
+}
+
+void opengl_open(opengl *gl, uint32_t threads) {
+    configure_mesa(threads);
+    gl->library = dlopen("libEGL.so.1", RTLD_LAZY);
+    if (!gl->library) die("%s", dlerror());
+    make_context(gl);
+    PFNEGLGETPROCADDRESSPROC find = EGL(eglGetProcAddress);
+#define LOAD(upper, name) gl->name = (PFNGL##upper##PROC)find("gl" #name);
+    OPENGL_FUNCTIONS(LOAD)
+#undef LOAD
+    const char *driver = (const char *)gl->GetString(GL_RENDERER);
+    if (!driver || !strstr(driver, "llvmpipe")) die("EGL gave \"%s\", not llvmpipe", driver ? driver : "");
+}
+
+void opengl_close(opengl *gl) {
+    EGL(eglMakeCurrent)(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    EGL(eglTerminate)(gl->display);
+}

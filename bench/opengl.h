@@ -1,0 +1,37 @@
+/* An OpenGL 3.3 context on llvmpipe, with no window. EGL is loaded only now, so that it weighs on no other
+ * renderer's process. */
+#ifndef BENCH_OPENGL_H
+#define BENCH_OPENGL_H
+
+#include <GL/glcorearb.h>
+#include <stdint.h>
+
+/* clang-format off */
+#define OPENGL_FUNCTIONS(X) \
+    X(ACTIVETEXTURE, ActiveTexture) X(ATTACHSHADER, AttachShader) X(BINDBUFFER, BindBuffer) \
+    X(BINDFRAMEBUFFER, BindFramebuffer) X(BINDTEXTURE, BindTexture) X(BINDVERTEXARRAY, BindVertexArray) \
+    X(BLENDFUNC, BlendFunc) X(BUFFERDATA, BufferData) X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus) \
+    X(CLEAR, Clear) X(CLEARCOLOR, ClearColor) X(CLIPCONTROL, ClipControl) X(COMPILESHADER, CompileShader) \
+    X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader) X(DEPTHMASK, DepthMask) X(DISABLE, Disable) \
+    X(DRAWRANGEELEMENTS, DrawRangeElements) X(ENABLE, Enable) X(ENABLEVERTEXATTRIBARRAY, EnableVertexAttribArray) \
+    X(FRAMEBUFFERTEXTURE2D, FramebufferTexture2D) X(GENBUFFERS, GenBuffers) X(GENFRAMEBUFFERS, GenFramebuffers) \
+    X(GENTEXTURES, GenTextures) X(GENVERTEXARRAYS, GenVertexArrays) X(GETPROGRAMINFOLOG, GetProgramInfoLog) \
+    X(GETPROGRAMIV, GetProgramiv) X(GETSHADERINFOLOG, GetShaderInfoLog) X(GETSHADERIV, GetShaderiv) \
+    X(GETSTRING, GetString) X(GETUNIFORMLOCATION, GetUniformLocation) X(LINKPROGRAM, LinkProgram) \
+    X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) \
+    X(TEXPARAMETERI, TexParameteri) X(UNIFORM1I, Uniform1i) X(UNIFORM4FV, Uniform4fv) X(USEPROGRAM, UseProgram) \
+    X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport)
+/* clang-format on */
+
+typedef struct opengl {
+#define DECLARE(upper, name) PFNGL##upper##PROC name;
+    OPENGL_FUNCTIONS(DECLARE)
+#undef DECLARE
+    void *library, *display;
+} opengl;
+
+/* The context becomes current. Any driver but llvmpipe is refused. */
+void opengl_open(opengl *gl, uint32_t threads);
+void opengl_close(opengl *gl);
+
+#endif

@@ -1,0 +1,196 @@
+/* Draws scenes through OpenGL as a tuned program would: static buffers, vertex array objects, no redundant state
+ * change, and a read-back in the target's own format. */
+#include "opengl.h"
+#include "programs.h"
+#include "renderer.h"
+#include "support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct linked_program {
+    GLuint name;
+    GLint vertex_uniforms, fragment_uniforms;
+} linked_program;
+
+typedef struct state {
+    opengl gl;
+    GLuint meshes[MAX_MESHES], textures[MAX_TEXTURES];
+    linked_program programs[PROGRAM_COUNT];
+    GLuint bound_textures[DRAW_TEXTURES];
+} state;
+
+static void attach_shader(const opengl *gl, GLuint linked, GLenum stage, const char *source) {
+    GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, 1, &source, NULL);
+    gl->CompileShader(shader);
+    GLint compiled = 0;
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[1000];
+        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+        die("GLSL: %s", log);
+    }
+    gl->AttachShader(linked, shader);
+}
+
+static linked_program make_program(const opengl *gl, const glsl_program *source) {
+    GLuint name = gl->CreateProgram();
+    attach_shader(gl, name, GL_VERTEX_SHADER, source->vertex);
+    attach_shader(gl, name, GL_FRAGMENT_SHADER, source->fragment);
+    gl->LinkProgram(name);
+    GLint linked = 0;
+    gl->GetProgramiv(name, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[1000];
+        gl->GetProgramInfoLog(name, sizeof log, NULL, log);
+        die("GLSL: %s", log);
+    }
+    gl->UseProgram(name);
+    GLint second_sampler = gl->GetUniformLocation(name, "t1");
+    if (second_sampler >= 0) gl->Uniform1i(second_sampler, 1);
+    return (linked_program){name, gl->GetUniformLocation(name, "vu"), gl->GetUniformLocation(name, "fu")};
+}
+
+static void set_attribute(const opengl *gl, GLuint location, GLint components, size_t offset) {
+    gl->EnableVertexAttribArray(location);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers */
+    gl->VertexAttribPointer(location, components, GL_FLOAT, GL_FALSE, sizeof(vertex), (const void *)offset);
+}
+
+static GLuint make_mesh(const opengl *gl, const mesh *m) {
+    GLuint array = 0, buffers[2];
+    gl->GenVertexArrays(1, &array);
+    gl->BindVertexArray(array);
+    gl->GenBuffers(2, buffers);
+    gl->BindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(m->vertex_count * sizeof(vertex)), m->vertices, GL_STATIC_DRAW);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(m->index_count * sizeof(uint16_t)), m->indices,
+                   GL_STATIC_DRAW);
+    set_attribute(gl, 0, 3, offsetof(vertex, position));
+    set_attribute(gl, 1, 3, offsetof(vertex, normal));
+    set_attribute(gl, 2, 2, offsetof(vertex, uv));
+    return array;
+}
+
+static GLuint bind_new_texture(const opengl *gl) {
+    GLuint name = 0;
+    gl->GenTextures(1, &name);
+    gl->BindTexture(GL_TEXTURE_2D, name);
+    return name;
+}
+
+/* Given an unsized internal format, Mesa keeps the layout of the data: BGRA8, which has llvmpipe's fast paths. */
+static void define_level(const opengl *gl, uint32_t level, uint32_t width, uint32_t height, const void *texels) {
+    gl->TexImage2D(GL_TEXTURE_2D, (GLint)level, GL_RGBA, (GLsizei)width, (GLsizei)height, 0, GL_BGRA, GL_UNSIGNED_BYTE,
+                   texels);
+}
+
+static GLuint make_texture(const opengl *gl, const texture *t) {
+    GLuint name = bind_new_texture(gl);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (uint32_t level = 0; level < t->level_count; level++)
+        define_level(gl, level, t->size >> level, t->size >> level, t->levels[level]);
+    return name;
+}
+
+static void attach_target(const opengl *gl, GLenum attachment, GLuint target) {
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, target, 0);
+}
+
+/* Without a filter that needs no mip levels, Mesa would allocate them. */
+static GLuint bind_new_target(const opengl *gl) {
+    GLuint name = bind_new_texture(gl);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    return name;
+}
+
+static void make_framebuffer(const opengl *gl, const scene *s) {
+    GLuint framebuffer = 0, color = bind_new_target(gl);
+    define_level(gl, 0, s->width, s->height, NULL);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    attach_target(gl, GL_COLOR_ATTACHMENT0, color);
+    if (s->has_depth) {
+        GLuint depth = bind_new_target(gl);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, (GLsizei)s->width, (GLsizei)s->height, 0,
+                       GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, NULL);
+        attach_target(gl, GL_DEPTH_STENCIL_ATTACHMENT, depth);
+    }
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) die("llvmpipe refused the targets");
+    gl->BindTexture(GL_TEXTURE_2D, 0);
+    gl->Viewport(0, 0, (GLsizei)s->width, (GLsizei)s->height);
+    gl->ClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE); /* the scenes' conventions, at no cost in the shaders */
+    gl->Disable(GL_DITHER);
+}
+
+static void *open_llvmpipe(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
+    state *r = allocate(1, sizeof *r);
+    const opengl *gl = &r->gl;
+    opengl_open(&r->gl, threads);
+    (void)snprintf(description, DESCRIPTION_SIZE, "%s, OpenGL %s", gl->GetString(GL_RENDERER),
+                   gl->GetString(GL_VERSION));
+    make_framebuffer(gl, s);
+    for (uint32_t i = 0; i < s->mesh_count; i++) r->meshes[i] = make_mesh(gl, &s->meshes[i]);
+    for (uint32_t i = 0; i < s->texture_count; i++) r->textures[i] = make_texture(gl, &s->textures[i]);
+    for (uint32_t i = 0; i < PROGRAM_COUNT; i++)
+        if (s->program_mask >> i & 1) r->programs[i] = make_program(gl, &glsl_programs[i]);
+    return r;
+}
+
+static void set_enabled(const opengl *gl, GLenum capability, bool enabled) {
+    (enabled ? gl->Enable : gl->Disable)(capability);
+}
+
+/* `last` is the frame's previous draw, if any. */
+static void change_state(const state *r, const draw *d, const draw *last) {
+    const opengl *gl = &r->gl;
+    if (!last || d->program != last->program) gl->UseProgram(r->programs[d->program].name);
+    if (!last || d->mesh != last->mesh) gl->BindVertexArray(r->meshes[d->mesh]);
+    if (!last || d->cull != last->cull) set_enabled(gl, GL_CULL_FACE, d->cull);
+    if (!last || d->depth != last->depth) {
+        set_enabled(gl, GL_DEPTH_TEST, d->depth != DEPTH_NONE);
+        gl->DepthMask(d->depth == DEPTH_TEST_AND_WRITE);
+    }
+    if (!last || d->blend != last->blend) {
+        set_enabled(gl, GL_BLEND, d->blend != BLEND_NONE);
+        gl->BlendFunc(GL_SRC_ALPHA, d->blend == BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+    }
+}
+
+static void submit(state *r, const scene *s, const draw *d) {
+    const opengl *gl = &r->gl;
+    for (uint32_t i = 0; i < program_texture_count(d->program); i++) {
+        if (r->bound_textures[i] == r->textures[d->textures[i]]) continue;
+        r->bound_textures[i] = r->textures[d->textures[i]];
+        gl->ActiveTexture(GL_TEXTURE0 + i);
+        gl->BindTexture(GL_TEXTURE_2D, r->bound_textures[i]);
+    }
+    const linked_program *p = &r->programs[d->program];
+    gl->Uniform4fv(p->vertex_uniforms, sizeof d->vertex / 16, (const GLfloat *)&d->vertex);
+    if (p->fragment_uniforms >= 0)
+        gl->Uniform4fv(p->fragment_uniforms, sizeof d->fragment / 16, (const GLfloat *)&d->fragment);
+    const mesh *m = &s->meshes[d->mesh];
+    gl->DrawRangeElements(GL_TRIANGLES, 0, m->vertex_count - 1, (GLsizei)m->index_count, GL_UNSIGNED_SHORT, NULL);
+}
+
+static void draw_frame(void *opened, const scene *s, void *pixels) {
+    state *r = opened;
+    const opengl *gl = &r->gl;
+    gl->DepthMask(GL_TRUE);
+    gl->ClearColor(s->clear_color[0], s->clear_color[1], s->clear_color[2], s->clear_color[3]);
+    gl->Clear(GL_COLOR_BUFFER_BIT | (s->has_depth ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : 0));
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        change_state(r, &s->draws[i], i ? &s->draws[i - 1] : NULL);
+        submit(r, s, &s->draws[i]);
+    }
+    gl->ReadPixels(0, 0, (GLsizei)s->width, (GLsizei)s->height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
+}
+
+static void close_llvmpipe(void *opened) {
+    opengl_close(&((state *)opened)->gl);
+    free(opened);
+}
+
+const renderer llvmpipe_renderer = {"llvmpipe", open_llvmpipe, draw_frame, close_llvmpipe};

@@ -1,0 +1,85 @@
+/* A benchmark scene as plain data that names no renderer. Clip space has y up and z from 0 to w, the first row of
+ * a picture is its top, and counter-clockwise triangles face the front. */
+#ifndef BENCH_SCENE_H
+#define BENCH_SCENE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MAX_MESHES = 8, MAX_TEXTURES = 16, MAX_LEVELS = 12, DRAW_TEXTURES = 2 };
+
+typedef struct vertex {
+    float position[3], normal[3], uv[2];
+} vertex;
+
+/* An indexed list of triangles. */
+typedef struct mesh {
+    vertex *vertices;
+    uint16_t *indices;
+    uint32_t vertex_count, index_count;
+} mesh;
+
+/* Square BGRA8 with every mip level. Sampled trilinearly, repeating. */
+typedef struct texture {
+    uint32_t size, level_count;
+    uint32_t *levels[MAX_LEVELS];
+} texture;
+
+typedef enum program {
+    PROGRAM_TEXTURED, /* a texture times the colour */
+    PROGRAM_GOURAUD,  /* the colour, lit at each vertex */
+    PROGRAM_PHONG,    /* two textures times the colour, with diffuse and specular light at each pixel */
+    PROGRAM_COUNT,
+} program;
+
+/* Both blocks are rows of four floats. */
+typedef struct vertex_uniforms {
+    float to_clip[4][4], to_world[3][4];
+    float uv_transform[4]; /* scale, then offset */
+    float color[4], light[4];
+} vertex_uniforms;
+
+typedef struct fragment_uniforms {
+    float color[4], light[4];
+    float eye[4]; /* a position, then the specular power */
+} fragment_uniforms;
+
+typedef enum blend_mode { BLEND_NONE, BLEND_ALPHA, BLEND_ADD } blend_mode;
+typedef enum depth_mode { DEPTH_NONE, DEPTH_TEST, DEPTH_TEST_AND_WRITE } depth_mode; /* the test is "less" */
+
+typedef struct draw {
+    program program;
+    uint32_t mesh, textures[DRAW_TEXTURES];
+    blend_mode blend;
+    depth_mode depth;
+    bool cull; /* back faces */
+    vertex_uniforms vertex;
+    fragment_uniforms fragment;
+} draw;
+
+/* The target is BGRA8, with D24S8 if `has_depth`. */
+typedef struct scene {
+    uint32_t width, height;
+    bool has_depth;
+    float clear_color[4];
+    uint32_t program_mask; /* the programs that its draws use */
+    mesh meshes[MAX_MESHES];
+    texture textures[MAX_TEXTURES];
+    draw *draws;
+    uint32_t mesh_count, texture_count, draw_count;
+} scene;
+
+typedef struct scene_recipe {
+    const char *name, *summary;
+    bool first_frame;                          /* timed from before the context exists, in a new process each time */
+    void (*build)(scene *s);                   /* fills everything but the contents of `draws` */
+    void (*animate)(scene *s, uint32_t frame); /* fills the draws; no two frames are alike */
+} scene_recipe;
+
+extern const scene_recipe scene_recipes[];
+extern const size_t scene_recipe_count;
+
+static inline uint32_t program_texture_count(program p) { return p == PROGRAM_PHONG ? 2 : p == PROGRAM_TEXTURED; }
+
+#endif

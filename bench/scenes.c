@@ -1,0 +1,188 @@
+/* The scenes. The eye is at the origin and looks along -z. */
+#include "assets.h"
+#include "support.h"
+
+#include <math.h>
+#include <string.h>
+
+static const float FOCAL = 2.0f, NEAR = 1.0f, FAR = 100.0f;
+
+typedef struct pose {
+    float x, y;     /* where the centre lands, from -1 to 1 across the picture */
+    float distance; /* from the eye, along z */
+    float radius;   /* on the screen, in half heights of the picture */
+    float pitch, roll;
+} pose;
+
+static void set_pose(const scene *s, draw *d, pose p) {
+    float aspect = (float)s->width / (float)s->height, unit = p.distance / FOCAL, k = p.radius * unit;
+    float sp = sinf(p.pitch), cp = cosf(p.pitch), sr = sinf(p.roll), cr = cosf(p.roll);
+    const float to_world[3][4] = {{k * cr, -k * sr * cp, k * sr * sp, p.x * aspect * unit},
+                                  {k * sr, k * cr * cp, -k * cr * sp, p.y * unit},
+                                  {0, k * sp, k * cp, -p.distance}};
+    memcpy(d->vertex.to_world, to_world, sizeof to_world);
+    for (int j = 0; j < 4; j++) {
+        d->vertex.to_clip[0][j] = to_world[0][j] * FOCAL / aspect;
+        d->vertex.to_clip[1][j] = to_world[1][j] * FOCAL;
+        d->vertex.to_clip[2][j] = (-to_world[2][j] - (j == 3 ? NEAR : 0)) * FAR / (FAR - NEAR);
+        d->vertex.to_clip[3][j] = -to_world[2][j];
+    }
+}
+
+/* An opaque, depth-tested draw in a colour of its own. */
+static draw solid_draw(program p, uint32_t item) {
+    draw d = {.program = p,
+              .depth = DEPTH_TEST_AND_WRITE,
+              .cull = true,
+              .vertex = {.uv_transform = {1, 1, 0, 0}, .light = {-0.48f, 0.6f, 0.64f}},
+              .fragment = {.light = {-0.48f, 0.6f, 0.64f}, .eye = {0, 0, 0, 24}}};
+    for (uint32_t c = 0; c < 4; c++)
+        d.vertex.color[c] = d.fragment.color[c] = c == 3 ? 1 : 0.5f + 0.5f * scatter(item, 20 + c);
+    return d;
+}
+
+/* Somewhere in the picture, drifting and turning from frame to frame. */
+static pose scattered_pose(uint32_t item, uint32_t frame, float radius) {
+    float phase = 6.28f * scatter(item, 0) + 0.03f * (float)frame;
+    return (pose){.x = 1.9f * (scatter(item, 1) - 0.5f) + 0.02f * sinf(phase),
+                  .y = 1.9f * (scatter(item, 2) - 0.5f) + 0.02f * cosf(phase),
+                  .distance = 10 + 10 * scatter(item, 3),
+                  .radius = radius * (0.7f + 0.6f * scatter(item, 4)),
+                  .pitch = phase,
+                  .roll = 6.28f * scatter(item, 5)};
+}
+
+static void begin(scene *s, uint32_t width, uint32_t height, uint32_t draws, uint32_t program_mask) {
+    *s = (scene){.width = width,
+                 .height = height,
+                 .has_depth = true,
+                 .clear_color = {0.08f, 0.12f, 0.2f, 1},
+                 .program_mask = program_mask,
+                 .draws = allocate(draws, sizeof(draw)),
+                 .draw_count = draws};
+}
+
+static void add_mesh(scene *s, mesh m) { s->meshes[s->mesh_count++] = m; }
+
+static void add_textures(scene *s, uint32_t count, uint32_t size) {
+    for (; count--; s->texture_count++) s->textures[s->texture_count] = texture_pattern(size, s->texture_count);
+}
+
+static void build_layers(scene *s) {
+    begin(s, 1920, 1080, 8, 1 << PROGRAM_TEXTURED);
+    s->has_depth = false;
+    add_mesh(s, mesh_square());
+    add_textures(s, 4, 1024);
+}
+
+/* Each square is turned, leans a little, and overhangs the picture. The layers run from 0.7 to 3 texels a pixel,
+ * so the first is magnified and the rest blend two levels. */
+static void animate_layers(scene *s, uint32_t frame) {
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        draw *d = &s->draws[i];
+        *d = solid_draw(PROGRAM_TEXTURED, i);
+        d->depth = DEPTH_NONE;
+        d->blend = BLEND_ALPHA;
+        d->textures[0] = i % s->texture_count;
+        d->fragment.color[3] = 0.7f;
+        float repeats = 1.8f + 0.8f * (float)i, slide = 0.01f * (float)frame;
+        memcpy(d->vertex.uv_transform, (float[4]){repeats, repeats, slide, scatter(i, 0)}, sizeof(float[4]));
+        set_pose(s, d, (pose){.distance = 10, .radius = 2.4f, .pitch = 0.1f, .roll = 0.15f * (float)i + slide / 4});
+    }
+}
+
+static void build_triangles(scene *s) {
+    begin(s, 1920, 1080, 40, 1 << PROGRAM_GOURAUD);
+    add_mesh(s, mesh_torus(200, 63));
+}
+
+static void animate_triangles(scene *s, uint32_t frame) {
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        uint32_t column = i % 8, row = i / 8;
+        pose p = scattered_pose(i, frame, 1);
+        p.x = ((float)column - 3.5f) / 4.1f;
+        p.y = ((float)row - 2) / 2.6f;
+        p.radius = 0.23f;
+        s->draws[i] = solid_draw(PROGRAM_GOURAUD, i);
+        set_pose(s, &s->draws[i], p);
+    }
+}
+
+static void build_spheres(scene *s) {
+    begin(s, 1920, 1080, 80, 1 << PROGRAM_PHONG);
+    add_mesh(s, mesh_sphere(48, 24));
+    add_textures(s, 4, 512);
+}
+
+/* In no order of depth. */
+static void animate_spheres(scene *s, uint32_t frame) {
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        draw *d = &s->draws[i];
+        *d = solid_draw(PROGRAM_PHONG, i);
+        d->textures[0] = i % 3;
+        d->textures[1] = 3;
+        set_pose(s, d, scattered_pose(i, frame, 0.3f));
+    }
+}
+
+static void add_small_meshes(scene *s) {
+    add_mesh(s, mesh_cube());
+    add_mesh(s, mesh_sphere(8, 4));
+    add_mesh(s, mesh_square());
+}
+
+static void build_draws(scene *s) {
+    begin(s, 1920, 1080, 5000, (1 << PROGRAM_COUNT) - 1);
+    add_small_meshes(s);
+    add_textures(s, 16, 64);
+}
+
+/* Every draw has its own uniforms and textures. The mesh, the program and the blend and depth state change every
+ * few draws, as in an engine that sorts a little. The last fifth are translucent. */
+static void animate_draws(scene *s, uint32_t frame) {
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        draw *d = &s->draws[i];
+        *d = solid_draw((program)(i / 8 % PROGRAM_COUNT), i);
+        d->mesh = i / 3 % s->mesh_count;
+        d->cull = d->mesh != 2;
+        d->textures[0] = i % s->texture_count;
+        d->textures[1] = i / 5 % s->texture_count;
+        if (i >= s->draw_count / 5 * 4) {
+            d->blend = i / 4 % 2 ? BLEND_ALPHA : BLEND_ADD;
+            d->depth = DEPTH_TEST;
+            d->vertex.color[3] = d->fragment.color[3] = 0.6f;
+        }
+        set_pose(s, d, scattered_pose(i, frame, 0.02f));
+    }
+}
+
+static void build_first(scene *s) {
+    begin(s, 256, 256, PROGRAM_COUNT, (1 << PROGRAM_COUNT) - 1);
+    add_mesh(s, mesh_cube());
+    add_mesh(s, mesh_torus(32, 16));
+    add_mesh(s, mesh_sphere(32, 16));
+    add_textures(s, 2, 128);
+}
+
+static void animate_first(scene *s, uint32_t frame) {
+    static const pose poses[PROGRAM_COUNT] = {
+        {-0.4f, 0.4f, 10, 0.3f, 0.6f, 0.4f}, {0.4f, 0.3f, 10, 0.55f, 1, -0.3f}, {-0.1f, -0.4f, 10, 0.5f, 0.3f, 0.2f}};
+    for (uint32_t i = 0; i < s->draw_count; i++) {
+        draw *d = &s->draws[i];
+        *d = solid_draw((program)i, i);
+        d->mesh = i;
+        d->textures[1] = 1;
+        pose p = poses[i];
+        p.roll += 0.03f * (float)frame;
+        set_pose(s, d, p);
+    }
+}
+
+const scene_recipe scene_recipes[] = {
+    {"layers", "8 full-screen blended, mip-mapped layers", false, build_layers, animate_layers},
+    {"triangles", "1 million small lit triangles", false, build_triangles, animate_triangles},
+    {"spheres", "80 overlapping spheres, two textures and per-pixel lighting", false, build_spheres, animate_spheres},
+    {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws},
+    {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first},
+};
+const size_t scene_recipe_count = COUNT_OF(scene_recipes);
