@@ -12,8 +12,10 @@
 #include "image.h"
 #include "inspect.h"
 #include "ir.h"
+#include "polygon.h"
 #include "resource.h"
 #include "sampler.h"
+#include "sh.h"
 #include "state.h"
 
 #endif
