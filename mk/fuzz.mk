@@ -1,62 +1,80 @@
-# `make fuzz` runs each fuzzer for FUZZ_SECONDS, under ASan and UBSan: fuzz-d3d9 for the decoder and translator of
-# Direct3D 9 shaders, and fuzz-capture for the reader and replay of captures. The corpora and any finding stay in
-# $(BUILD)/fuzz. To replay a finding, run $(BUILD)/fuzz/d3d9_shader FILE or $(BUILD)/fuzz/capture FILE.
+# `make fuzz` runs each fuzzer for FUZZ_SECONDS under ASan and UBSan, and `make fuzz-NAME` runs one. `make fuzzers` only
+# fills $(BUILD)/fuzz, which then runs anywhere without a compiler: `sh NAME.sh SECONDS [LIBFUZZER OPTION]...`.
+# Corpora and findings stay in that folder. To replay a finding, run `$(BUILD)/fuzz/NAME FILE`.
+#
+# A fuzzer is fuzz/NAME.c and a row below. Only the first field is required.
+#   FUZZ_GUIDES_NAME   patterns of the sources whose coverage guides the search
+#   FUZZ_OPTIONS_NAME  options for libFuzzer
+#   FUZZ_SEEDS_NAME    seed files, with wildcards. If fuzz/NAME_seeds.c exists, it is also run as `NAME_seeds FOLDER`,
+#                      with any fuzz/NAME_seeds.asm as its input.
+#   FUZZ_EXTRA_NAME    sources from outside the library, for both programs
+#   FUZZ_ISA_NAME      an instruction set whose kernels it needs beside the scalar ones
 
+FUZZ_GUIDES_capture := src/capture/% src/core/% src/shader/validate.c src/raster/bind.c src/raster/cpu_sink.c
+FUZZ_OPTIONS_capture := -max_len=32768 -timeout=120
+FUZZ_SEEDS_capture := tests/capture/*.grc
+
+FUZZ_GUIDES_d3d9 := src/d3d9/bytecode%
+FUZZ_OPTIONS_d3d9 := -max_len=2048
+FUZZ_EXTRA_d3d9 := examples/assembler.c
+
+FUZZERS := $(sort $(patsubst FUZZ_GUIDES_%,%,$(filter FUZZ_GUIDES_%,$(.VARIABLES))))
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ := $(BUILD)/fuzz
-FUZZ_SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-FUZZ_FLAGS = -std=c11 $(DEFINES) -O1 -g $(INCLUDES) -Itests -Iexamples $(D3D9_INCLUDES) $(EXACT) $(WARNINGS) -MMD -MP
+FUZZ_CFLAGS := -O1 -gline-tables-only
+FUZZ_SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FUZZ_INCLUDES = -Itests -Iexamples $(D3D9_INCLUDES) -DCONST_VTABLE -DCOBJMACROS
 
-# Only what a shader passes through is instrumented, and only the front end guides the search. The library gives the rest.
-FUZZ_GUIDES := $(wildcard src/d3d9/bytecode*.c)
-FUZZ_SOURCES := fuzz/d3d9_shader.c $(FUZZ_GUIDES) $(addprefix src/d3d9/,emit.c effects.c fetch4.c) src/base/memory.c \
-	$(filter-out %_simd.c,$(wildcard src/shader/*.c))
-FUZZ_OBJECTS := $(FUZZ_SOURCES:%.c=$(BUILD)/obj/fuzzed/%.o)
-$(FUZZ_GUIDES:%.c=$(BUILD)/obj/fuzzed/%.o): FUZZ_FLAGS += -fsanitize=fuzzer-no-link
+.PHONY: fuzz fuzzers fuzz-always $(FUZZERS:%=fuzz-%)
+fuzz: $(FUZZERS:%=fuzz-%)
+fuzzers: $(foreach name,$(FUZZERS),$(FUZZ)/$(name) $(FUZZ)/$(name).seeds $(FUZZ)/$(name).sh)
 
-$(BUILD)/obj/fuzzed/%.o: %.c | $(D3D9_HEADERS)
+$(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/% $(FUZZ)/%.seeds $(FUZZ)/%.sh
+	sh $(FUZZ)/$*.sh $(FUZZ_SECONDS)
+
+$(FUZZ)/%.sh: mk/fuzz.mk
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_FLAGS) $(FUZZ_SANITIZE) -c $< -o $@
+	@printf '%s\n' 'cd "$$(dirname "$$0")" && mkdir -p $*.corpus || exit' 'seconds=$${1:-600}; [ $$# = 0 ] || shift' \
+		'exec ./$* -max_total_time="$$seconds" -timeout=60 -print_final_stats=1 -artifact_prefix=$*- \' \
+		'    $(FUZZ_OPTIONS_$*) "$$@" $*.corpus $*.seeds' >$@
 
-$(FUZZ)/d3d9_shader: $(FUZZ_OBJECTS) $(LIBRARY)
+$(FUZZ)/%.seeds: mk/fuzz.mk
+	@rm -rf $@ $@.new && mkdir -p $@.new
+	$(if $(FUZZ_SEEDS_$*),cp $(FUZZ_SEEDS_$*) $@.new)
+	$(if $(wildcard fuzz/$*_seeds.c),$(BUILD)/seeders/$* $@.new <$(or $(wildcard fuzz/$*_seeds.asm),/dev/null))
+	@mv $@.new $@
+
+$(BUILD)/obj/fuzz/%.o: fuzz/%.c | $(D3D9_HEADERS)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_SANITIZE) -fsanitize=fuzzer $^ -pthread $(LIBS) -o $@
+	$(COMPILE) $(FUZZ_INCLUDES) -c $< -o $@
+$(BUILD)/lint/fuzz/%: INCLUDES += -Iexamples -DCONST_VTABLE -DCOBJMACROS
 
-$(FUZZ)/d3d9_seeds: $(BUILD)/obj/fuzzed/fuzz/d3d9_seeds.o $(BUILD)/obj/examples/assembler.o $(LIBRARY)
-	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_SANITIZE) $^ -pthread $(LIBS) -o $@
+# Fuzzers with the same kernels share a library. Each links its guides, compiled again with coverage, ahead of it.
+define FUZZ_LIBRARY_RULE
+$(BUILD)/fuzzed/$(1)/libgoldrast.a: fuzz-always
+	+@$$(MAKE) --no-print-directory BUILD=$$(@D) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' SANITIZE=address,undefined \
+		ISAS=$(filter-out scalar,$(1)) STRICT= WERROR= $$@
 
-.PHONY: fuzz fuzz-d3d9 fuzz-capture
-fuzz: fuzz-d3d9 fuzz-capture
+$(BUILD)/obj/guides/$(1)/%.o: ISAS := $(filter-out scalar,$(1))
+$(BUILD)/obj/guides/$(1)/%.o: %.c | $(D3D9_HEADERS)
+	@mkdir -p $$(@D)
+	$(FUZZ_CC) -std=c11 $$(DEFINES) $$(INCLUDES) $$(FUZZ_INCLUDES) $(FUZZ_CFLAGS) $(EXACT) $(WARNINGS) $(FUZZ_SANITIZE) \
+		-fsanitize=fuzzer-no-link -pthread -MMD -MP -c $$< -o $$@
+endef
+fuzz_isa = $(or $(FUZZ_ISA_$(1)),scalar)
+$(foreach isa,$(sort $(foreach name,$(FUZZERS),$(call fuzz_isa,$(name)))),$(eval $(call FUZZ_LIBRARY_RULE,$(isa))))
 
-fuzz-d3d9: $(FUZZ)/d3d9_shader $(FUZZ)/d3d9_seeds
-	@mkdir -p $(FUZZ)/corpus
-	$(FUZZ)/d3d9_seeds $(FUZZ)/corpus < fuzz/d3d9_seeds.asm
-	$(FUZZ)/d3d9_shader -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=60 -print_final_stats=1 \
-		-artifact_prefix=$(FUZZ)/ $(FUZZ)/corpus
-$(BUILD)/lint/fuzz/%: INCLUDES += -Iexamples
+define FUZZER_RULE
+$(FUZZ)/$(1): $(patsubst %.c,$(BUILD)/obj/guides/$(2)/%.o,fuzz/$(1).c $(FUZZ_EXTRA_$(1)) \
+		$(filter $(FUZZ_GUIDES_$(1)),$(LIB_SOURCES))) $(BUILD)/fuzzed/$(2)/libgoldrast.a
+	@mkdir -p $$(@D)
+	$(FUZZ_CC) $(FUZZ_SANITIZE) -fsanitize=fuzzer $$^ -pthread -Wl,--as-needed $$(LIBS) -o $$@
 
-# A replay reaches the whole core, so all of it is instrumented, with only the scalar kernels.
-CAPTURE_FUZZ_SOURCES := fuzz/capture.c $(filter-out src/d3d9/% src/golden/%,$(LIB_SOURCES))
-CAPTURE_FUZZ_GUIDES := src/capture/% src/core/% src/shader/validate.c src/raster/bind.c src/raster/cpu_sink.c
+$(FUZZ)/$(1).seeds: $(wildcard $(FUZZ_SEEDS_$(1)) fuzz/$(1)_seeds.asm) $(if $(wildcard fuzz/$(1)_seeds.c),$(BUILD)/seeders/$(1))
 
-$(BUILD)/obj/replayed/%.o: ISAS :=
-$(BUILD)/obj/replayed/%.o: %.c
-	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_FLAGS) $(FUZZ_SANITIZE) $(if $(filter $(CAPTURE_FUZZ_GUIDES),$<),-fsanitize=fuzzer-no-link) -c $< -o $@
-
-$(FUZZ)/capture: $(CAPTURE_FUZZ_SOURCES:%.c=$(BUILD)/obj/replayed/%.o) $(LIBRARY)
-	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_SANITIZE) -fsanitize=fuzzer $^ -pthread $(LIBS) -o $@
-
-$(FUZZ)/capture_seeds: fuzz/capture_seeds.c $(BUILD)/libtestsupport.a $(LIBRARY)
-	@mkdir -p $(@D)
-	$(COMPILE) -Itests $^ $(LIBS) -o $@
-
-fuzz-capture: $(FUZZ)/capture $(FUZZ)/capture_seeds
-	@mkdir -p $(FUZZ)/captures
-	$(FUZZ)/capture_seeds $(FUZZ)/captures
-	cp tests/capture/*.grc $(FUZZ)/captures
-	$(FUZZ)/capture -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=120 -print_final_stats=1 \
-		-artifact_prefix=$(FUZZ)/ $(FUZZ)/captures
+$(BUILD)/seeders/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,fuzz/$(1)_seeds.c $(FUZZ_EXTRA_$(1))) $(BUILD)/libtestsupport.a $(LIBRARY)
+	@mkdir -p $$(@D)
+	$$(LINK) $$^ $$(LIBS) -o $$@
+endef
+$(foreach name,$(FUZZERS),$(eval $(call FUZZER_RULE,$(name),$(call fuzz_isa,$(name)))))
