@@ -13,15 +13,17 @@ GR_API gr_status gr_sh_library_create(gr_sh_library **library, gr_error *error);
 /* Accepts NULL. */
 GR_API void gr_sh_library_destroy(gr_sh_library *library);
 
-/* Adds a LIB archive; or a folder: its loose files, then each LIB in it in the order of their names. */
+/* Adds a LIB archive; or a folder: its loose files, then each LIB in it in the order of their names. A damaged
+ * LIB adds nothing and fails the call, but the rest of its folder is still added. */
 GR_API gr_status gr_sh_library_add(gr_sh_library *library, const char *path, gr_error *error);
 
-/* The distinct names, sorted without regard to case. A name lasts until the library changes. */
+/* The distinct names, sorted without regard to case. A name lasts until the library changes; past the last comes
+ * NULL. Here and in gr_sh_library_read, a NULL library is an empty one. */
 GR_API uint32_t gr_sh_library_count(const gr_sh_library *library);
 GR_API const char *gr_sh_library_name(const gr_sh_library *library, uint32_t index);
 GR_API bool gr_sh_library_has(const gr_sh_library *library, const char *name);
 
-/* The caller frees `*bytes`. */
+/* The caller frees `*bytes`, which is NULL on failure. A name that is not there gives GR_ERR_IO. */
 GR_API gr_status gr_sh_library_read(const gr_sh_library *library, const char *name, void **bytes, size_t *size,
                                     gr_error *error);
 
