@@ -32,7 +32,8 @@ static gr_status allocate(uint64_t size, uint8_t **bytes, gr_error *cause) {
     if (size > MOST_BYTES)
         return gr_fail(cause, GR_ERR_LIMIT, "it has %" PRIu64 " bytes; the limit is %d", size, MOST_BYTES);
     *bytes = calloc((size_t)size + 1, 1);
-    return *bytes ? GR_OK : gr_fail(cause, GR_ERR_MEMORY, "out of memory for %" PRIu64 " bytes", size);
+    if (!*bytes) return gr_fail(cause, GR_ERR_MEMORY, "out of memory for %" PRIu64 " bytes", size);
+    return GR_OK;
 }
 
 static gr_status read_at(const char *path, uint32_t offset, size_t size, uint8_t *bytes, gr_error *cause) {
@@ -111,8 +112,9 @@ static gr_status list(const char *path, gr_sh_entry **entries, uint32_t *count, 
     uint8_t *records = calloc(size, 1);
     *entries = calloc((size_t)*count + 1, sizeof **entries);
     if (size > file_size - HEADER_BYTES) size = (size_t)file_size - HEADER_BYTES;
-    gr_status status = records && *entries ? read_at(path, HEADER_BYTES, size, records, cause)
-                                           : gr_fail(cause, GR_ERR_MEMORY, "out of memory for its directory");
+    gr_status status = GR_OK;
+    if (!records || !*entries) status = gr_fail(cause, GR_ERR_MEMORY, "out of memory for its directory");
+    if (status == GR_OK) status = read_at(path, HEADER_BYTES, size, records, cause);
     if (status == GR_OK) status = read_records(records, *count, file_size, *entries, cause);
     free(records);
     return status;
