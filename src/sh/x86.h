@@ -5,11 +5,16 @@
 
 #include "sh/module.h"
 
+/* For all the blocks of one job together. Each round of a repeated string instruction is a step. */
+enum { GR_X86_MAX_STEPS = 1 << 18 };
+
+/* One run of a shape. */
 typedef struct gr_x86_job {
     const gr_sh_module *module;
-    uint8_t *code;   /* a copy of the module's, which blocks may write */
+    uint8_t *code;   /* a copy of the module's with its slack, which blocks may write */
     int32_t *values; /* for each import: a variable's value, which blocks may write, or what a function returns */
     uint32_t written_from, written_to; /* widened to hold every byte of `code` that is written, for restoring it */
+    uint32_t steps;                    /* taken so far: 0 when a shape starts */
 } gr_x86_job;
 
 /* Runs from the offset `start` until the block goes back to bytecode, at the offset `*resume`. A message has the file,
