@@ -7,6 +7,7 @@
 
 enum {
     GR_MAX_CORNERS = 255,
+    GR_MAX_DRAW_CORNERS = 1 << 26,
     GR_MAX_POLYGON_TEXTURES = 256,
     GR_CLEAR_TEXEL = 255, /* a texel of this value is never drawn */
 };
@@ -32,6 +33,9 @@ typedef enum gr_mapping { GR_MAPPING_NONE, GR_MAPPING_AFFINE, GR_MAPPING_PERSPEC
 enum {
     GR_POLYGON_NO_OVERLAP = 1, /* each span leaves out its right pixel */
     GR_POLYGON_UNCUT = 2,      /* spans are clamped to the clip rectangle, and the polygon is not cut by it first */
+    /* The index and the texel stay within the range of the corners'. Without this, a span's first pixel, which lies
+     * left of the edge, can take a colour from another ramp or a texel from another part of the texture. */
+    GR_POLYGON_HELD = 4,
 };
 
 /* Bytes, since a frame may have a million of them. */
@@ -45,7 +49,8 @@ typedef struct gr_polygon {
     uint16_t shade;  /* 0: texels are drawn as they are; N: through row N - 1 of the tables */
 } gr_polygon;
 
-/* Polygons are drawn in order. Every texture here is GR_FORMAT_R8_UINT with one sample, and none is the target. */
+/* Polygons are drawn in order. Every texture here is GR_FORMAT_R8_UINT with one sample, and none is the target.
+ * Those that are read give their first level and layer. */
 typedef struct gr_polygons_desc {
     gr_attachment target;
     const gr_rect *clip; /* NULL: the whole target */

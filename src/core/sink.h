@@ -5,7 +5,7 @@
 
 #include "shader/program.h"
 
-#include <goldrast/draw.h>
+#include <goldrast/polygon.h>
 
 /* A handle is a generation over a slot. Slots are small, start at 1 and are reused, so a sink indexes an array. */
 static inline uint32_t gr_handle_slot(uint64_t id) { return (uint32_t)id; }
@@ -21,6 +21,8 @@ typedef enum gr_command_kind {
     GR_COMMAND_BLIT,
     GR_COMMAND_CLEAR,
     GR_COMMAND_DRAW,
+    GR_COMMAND_DRAW_POLYGONS,
+    GR_COMMAND_APPLY_PALETTE,
     GR_COMMAND_DISPATCH,
     GR_COMMAND_PRESENT,
     GR_COMMAND_FINISH,
@@ -49,6 +51,8 @@ typedef struct gr_command {
         const gr_blit_desc *blit;
         const gr_clear_desc *clear;
         const gr_draw_desc *draw;
+        const gr_polygons_desc *polygons;
+        const gr_palette_desc *palette;
         const gr_dispatch_desc *dispatch;
     };
     const void *input; /* what a write stores */

@@ -49,8 +49,7 @@ static void scatter(gr_geometry *g, gr_prim *prims) {
     }
 }
 
-static void make_segments(gr_geometry *g, uint32_t touched, size_t total) {
-    const uint8_t *vertices = gr_arena_copy(&g->arena, g->vertices, (size_t)g->made_count * g->plan->vertex_bytes);
+static void make_segments(gr_geometry *g, const void *vertices, uint32_t touched, size_t total) {
     gr_prim *prims = total < SIZE_MAX / 16 ? gr_arena_alloc(&g->arena, (total + GR_PRIM_SLACK) * sizeof *prims) : NULL;
     gr_segment *segments = vertices && prims ? add_segments(g, touched) : NULL;
     if (!segments) {
@@ -69,14 +68,22 @@ static void make_segments(gr_geometry *g, uint32_t touched, size_t total) {
     memset(prims + total, 0, GR_PRIM_SLACK * sizeof *prims);
 }
 
-void gr_bin(gr_geometry *g) {
+/* `vertices` are what the primitives number, in the arena; NULL if there was no memory for them. */
+static void bin_kept(gr_geometry *g, const void *vertices) {
     size_t total = 0;
     uint32_t touched = count_tiles(g, &total);
-    if (touched) make_segments(g, touched, total);
+    if (touched) make_segments(g, vertices, touched, total);
     for (uint32_t i = 0; i < touched; i++) g->tile_slots[g->touched_tiles[i]] = 0;
     g->kept_count = 0;
+}
+
+void gr_bin(gr_geometry *g) {
+    if (g->kept_count)
+        bin_kept(g, gr_arena_copy(&g->arena, g->vertices, (size_t)g->made_count * g->plan->vertex_bytes));
     g->made_count = g->vertex_count;
 }
+
+void gr_bin_outlines(gr_geometry *g, const gr_outline *outlines) { bin_kept(g, outlines); }
 
 void gr_bin_clear(gr_geometry *g, const gr_clear_plan *clear) {
     gr_tile_span span = gr_span_of(g->grid, clear->bounds);

@@ -50,4 +50,15 @@ gr_bound_program gr_bind_stage(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage
 void gr_bind_vertices(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc, uint32_t locations);
 gr_plan *gr_bind_draw(gr_cpu *cpu, const gr_draw_desc *desc, const gr_written *written);
 
+/* bind_polygons.c. They give NULL or false if out of memory. */
+const gr_polygon_plan *gr_bind_polygons(gr_cpu *cpu, const gr_polygons_desc *desc);
+bool gr_queue_polygons(gr_pass *pass, const gr_polygon_plan *plan, const gr_polygons_desc *desc);
+
+/* Fails, once, if `exhausted` is set. */
+gr_status gr_cpu_check_memory(gr_cpu *cpu, gr_error *error);
+
+/* run_now.c: the commands that run a shader at once, on the calling thread. */
+gr_status gr_cpu_dispatch(gr_cpu *cpu, const gr_command *command, gr_error *error);
+gr_status gr_cpu_shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error *error);
+
 #endif

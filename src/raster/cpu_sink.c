@@ -22,7 +22,7 @@ static gr_status finish(gr_cpu *cpu, const gr_command *command, gr_error *error)
     return report(cpu, error);
 }
 
-static gr_status check_memory(gr_cpu *cpu, gr_error *error) {
+gr_status gr_cpu_check_memory(gr_cpu *cpu, gr_error *error) {
     bool exhausted = cpu->exhausted;
     cpu->exhausted = false;
     return exhausted ? gr_fail(error, GR_ERR_MEMORY, "out of memory for a command") : GR_OK;
@@ -132,6 +132,18 @@ static gr_status blit(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     return gr_store_blit(&source, &destination, command->blit->filter, command->blit->srgb, error);
 }
 
+static const gr_level *level_of(const gr_cpu *cpu, gr_texture texture, uint32_t level) {
+    return &gr_cpu_object_at(&cpu->objects, texture.id)->store->levels[level];
+}
+
+static gr_status apply_palette(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_palette_desc *desc = command->palette;
+    settle(cpu, desc->indices);
+    GR_TRY(make_writable(cpu, desc->picture, error));
+    gr_expand_indices(&cpu->pass, level_of(cpu, desc->indices, 0), desc->colors, level_of(cpu, desc->picture, 0));
+    return GR_OK;
+}
+
 static gr_status read_query(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     const gr_cpu_object *query = gr_cpu_object_at(&cpu->objects, command->object);
     if (query->used_in_pass == cpu->pass.number) gr_pass_flush(&cpu->pass);
@@ -182,7 +194,7 @@ static gr_status clear(gr_cpu *cpu, const gr_command *command, gr_error *error) 
     if (plan) gr_clear_plan_init(plan, command->clear, &cpu->pass.targets);
     cpu->exhausted = !plan || !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, false) ||
                      (!gr_bounds_empty(plan->bounds) && !gr_pass_add_clear(&cpu->pass, plan));
-    return check_memory(cpu, error);
+    return gr_cpu_check_memory(cpu, error);
 }
 
 /* A draw that has effects, or reads what it writes, has a pass to itself. */
@@ -201,54 +213,19 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     if (!cpu->exhausted && !gr_bounds_empty(plan->bounds))
         cpu->exhausted = !gr_pass_add_draw(&cpu->pass, plan, desc->sorted ? &desc->sort_key : NULL);
     if (alone) gr_pass_flush(&cpu->pass);
-    return check_memory(cpu, error);
+    return gr_cpu_check_memory(cpu, error);
 }
 
-/* Groups run one after another, x fastest, so atomics have one order. */
-static gr_status dispatch(gr_cpu *cpu, const gr_command *command, gr_error *error) {
-    const gr_dispatch_desc *desc = command->dispatch;
-    gr_room *workspace = &cpu->pass.workers[0].workspace;
-    gr_pass_flush(&cpu->pass);
-    gr_written written = gr_written_by(cpu, NULL, &desc->compute, GR_STAGE_COMPUTE);
-    gr_bound_program bound = gr_bind_stage(cpu, &desc->compute, GR_STAGE_COMPUTE, &written);
-    cpu->exhausted |= !gr_room_reserve(workspace, bound.program->workspace_bytes);
-    gr_status status = check_memory(cpu, error);
-    for (uint32_t z = 0; z < desc->groups[2] && !status; z++)
-        for (uint32_t y = 0; y < desc->groups[1] && !status; y++)
-            for (uint32_t x = 0; x < desc->groups[0] && !status; x++)
-                if (!gr_program_run_group(&bound, workspace->memory, (uint32_t[]){x, y, z}))
-                    status = gr_fail(error, GR_ERR_LIMIT, "dispatch: the shader passed the limit on loop steps");
-    gr_pass_flush(&cpu->pass);
-    return status;
-}
-
-static void shade_batch(gr_geometry *g, uint32_t first, uint32_t count, gr_shaded_vertex *vertices) {
-    for (uint32_t i = 0; i < count; i++) g->ids[i] = first + i, g->instances[i] = 0;
-    gr_geometry_shade(g, 0, count);
-    for (uint32_t slot = 0; slot < GR_COUNT_OF(vertices->slots); slot++) {
-        const uint32_t *lanes = gr_output(g->plan->vertex_shader, g->workspace, slot);
-        uint32_t unwritten = slot < GR_SLOT_CLIP_DISTANCE ? gr_unwritten(slot) : 0;
-        for (uint32_t i = 0; i < count; i++)
-            memcpy(&vertices[i].slots[slot], lanes ? &lanes[i] : &unwritten, sizeof(float));
-    }
-}
-
-static gr_status shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error *error) {
-    const gr_draw_desc *desc = command->draw;
-    gr_worker *worker = &cpu->pass.workers[0];
-    gr_pass_flush(&cpu->pass);
-    gr_plan plan = {.vertex = gr_bind_stage(cpu, &desc->vertex, GR_STAGE_VERTEX, &(gr_written){.count = 0})};
-    gr_bind_vertices(cpu, &plan, desc, UINT32_MAX);
-    cpu->exhausted |= !gr_room_reserve(&worker->workspace, plan.vertex_shader->workspace_bytes) ||
-                      !gr_pass_ready_geometry(&cpu->pass, worker);
-    GR_TRY(check_memory(cpu, error));
-    gr_geometry *g = worker->geometry;
-    g->plan = &plan;
-    for (uint64_t done = 0; done < desc->count && !g->failure; done += GR_BATCH)
-        shade_batch(g, desc->first + (uint32_t)done, gr_min_u32(GR_BATCH, desc->count - (uint32_t)done),
-                    (gr_shaded_vertex *)command->output + done);
-    g->plan = NULL;
-    return g->failure ? gr_fail(error, GR_ERR_LIMIT, "the vertex shader passed the limit on loop steps") : GR_OK;
+static gr_status draw_polygons(gr_cpu *cpu, const gr_command *command, gr_error *error) {
+    const gr_polygons_desc *desc = command->polygons;
+    const gr_level *level = level_of(cpu, desc->target.texture, desc->target.level);
+    if (!desc->sorted) gr_pass_end_run(&cpu->pass);
+    if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
+    aim(cpu, &(gr_framebuffer){.color = {desc->target}, .width = level->width, .height = level->height}, false);
+    const gr_polygon_plan *plan = gr_bind_polygons(cpu, desc);
+    cpu->exhausted = !plan || !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true) ||
+                     (!gr_bounds_empty(plan->clip) && !gr_queue_polygons(&cpu->pass, plan, desc));
+    return gr_cpu_check_memory(cpu, error);
 }
 
 static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *error) {
@@ -266,13 +243,15 @@ static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *err
         [GR_COMMAND_BLIT] = {blit, true},
         [GR_COMMAND_CLEAR] = {clear, false},
         [GR_COMMAND_DRAW] = {draw, true},
-        [GR_COMMAND_DISPATCH] = {dispatch, false},
+        [GR_COMMAND_DRAW_POLYGONS] = {draw_polygons, true},
+        [GR_COMMAND_APPLY_PALETTE] = {apply_palette, true},
+        [GR_COMMAND_DISPATCH] = {gr_cpu_dispatch, false},
         [GR_COMMAND_PRESENT] = {finish, false},
         [GR_COMMAND_FINISH] = {finish, false},
         [GR_COMMAND_READ_BUFFER] = {read_buffer, false},
         [GR_COMMAND_READ_TEXTURE] = {read_texture, false},
         [GR_COMMAND_READ_QUERY] = {read_query, false},
-        [GR_COMMAND_SHADE_VERTICES] = {shade_vertices, false},
+        [GR_COMMAND_SHADE_VERTICES] = {gr_cpu_shade_vertices, false},
     };
     gr_cpu *cpu = (gr_cpu *)sink;
     if (!commands[command->kind].may_continue_run) gr_pass_end_run(&cpu->pass);

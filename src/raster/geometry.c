@@ -58,6 +58,10 @@ void gr_geometry_run(gr_geometry *g, gr_chunk *chunk) {
         gr_bin_clear(g, chunk->clear);
         return;
     }
+    if (chunk->polygons) {
+        gr_outline_polygons(g, chunk->polygons, chunk->count);
+        return;
+    }
     gr_assemble(g, chunk->first, chunk->count);
     transform(g);
     if (chunk->plan->plain)

@@ -5,24 +5,27 @@
 
 #include "base/memory.h"
 #include "raster/plan.h"
+#include "raster/polygon.h"
 
 /* What one run of a draw, or one clear, does in one tile. */
 typedef struct gr_segment {
     struct gr_segment *next; /* in its chunk, and later in its tile */
-    const gr_plan *plan;     /* NULL for a clear */
+    const gr_plan *plan;     /* NULL for a clear or polygons */
     union {
         const uint8_t *vertices;
         const gr_clear_plan *clear;
+        const gr_outline *outlines; /* a primitive's first vertex numbers one */
     };
     gr_prim *prims; /* GR_PRIM_SLACK more may be read, and name valid vertices */
-    uint32_t count;
+    uint32_t count; /* 0 only for a clear */
     uint32_t tile;
 } gr_segment;
 
-/* A run of primitives, counted through all the instances of a draw; or a clear. */
+/* A run of primitives, counted through all the instances of a draw; or a clear; or a run of polygons. */
 typedef struct gr_chunk {
     const gr_plan *plan;
     const gr_clear_plan *clear;
+    const gr_polygon_run *polygons;
     uint32_t first, count;
     gr_segment *segments; /* the result, in drawing order within each tile */
     bool done;
@@ -96,6 +99,8 @@ typedef struct gr_geometry {
     uint32_t distance[GR_MAX_CLIP_PLANES][GR_VERTEX_ROOM];
     uint32_t point_size[GR_VERTEX_ROOM];
 
+    gr_corner cut[2][GR_CUT_CORNERS]; /* a polygon between two cuts */
+
     /* Kept: what survived culling and clipping, waiting to be binned. */
     uint32_t kept_count;
     gr_prim kept[GR_CHUNK_PRIMS + GR_MADE_VERTICES + 16];
@@ -135,8 +140,12 @@ void gr_measure_user_planes(gr_geometry *g, uint32_t first, uint32_t count);
 void gr_keep_primitive(gr_geometry *g, gr_prim prim);
 void gr_cull_all(gr_geometry *g);
 
+/* outline.c: cuts, keeps and bins the first `count` polygons of a run. */
+void gr_outline_polygons(gr_geometry *g, const gr_polygon_run *run, uint32_t count);
+
 /* bin.c: turns what was kept into segments, and makes room to keep more. */
 void gr_bin(gr_geometry *g);
+void gr_bin_outlines(gr_geometry *g, const gr_outline *outlines);
 void gr_bin_clear(gr_geometry *g, const gr_clear_plan *clear);
 
 static inline gr_tile_span gr_span_of(gr_grid grid, gr_bounds b) {

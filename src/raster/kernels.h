@@ -21,6 +21,7 @@ struct gr_raster_kernels {
     void (*cull)(gr_geometry *g);
     /* False if a shader passed the limit on loop steps. */
     bool (*draw_tile)(const gr_tile_job *job);
+    void (*expand_row)(const uint8_t *indices, uint32_t count, const uint32_t *colors, uint8_t *pixels);
     size_t scratch_bytes;
 };
 
@@ -28,5 +29,8 @@ GR_ISA_DECLARE(const gr_raster_kernels, gr_raster_kernels);
 
 /* oracle.c. It takes a tile of any size, and uses neither `scratch` nor `planes`. */
 bool gr_oracle_draw_tile(const gr_tile_job *job);
+
+/* palette.c */
+void gr_expand_row(const uint8_t *indices, uint32_t count, const uint32_t *colors, uint8_t *pixels);
 
 #endif

@@ -266,9 +266,13 @@ static void clear(const gr_tile_job *job, const gr_clear_plan *plan, const gr_wa
 
 bool gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher) {
     for (const gr_segment *segment = job->segments; segment; segment = segment->next) {
-        if (!segment->plan) clear(job, segment->clear, watcher);
-        for (uint32_t i = 0; segment->plan && i < segment->count; i++)
-            if (!draw_primitive(job, segment, segment->prims[i], watcher)) return false;
+        if (!segment->count) clear(job, segment->clear, watcher);
+        for (uint32_t i = 0; i < segment->count; i++) {
+            if (!segment->plan)
+                gr_oracle_draw_outline(job, &segment->outlines[segment->prims[i].v[0]], watcher);
+            else if (!draw_primitive(job, segment, segment->prims[i], watcher))
+                return false;
+        }
     }
     return true;
 }

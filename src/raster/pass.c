@@ -13,7 +13,8 @@ enum {
 };
 
 gr_status gr_pass_init(gr_pass *pass, uint32_t threads, gr_isa isa, gr_error *error) {
-    static const gr_raster_kernels oracle = {gr_fetch_lanes, gr_project_float, gr_cull_all, gr_oracle_draw_tile, 0};
+    static const gr_raster_kernels oracle = {gr_fetch_lanes,      gr_project_float, gr_cull_all,
+                                             gr_oracle_draw_tile, gr_expand_row,    0};
     static const gr_raster_kernels *const kernels[GR_ISA_COUNT] = {[GR_ISA_SCALAR] = &oracle,
                                                                    GR_ISA_ROWS(gr_raster_kernels)};
     *pass = (gr_pass){.kernels = kernels[isa], .number = 1, .geometry_round = 1};
@@ -78,14 +79,14 @@ static void add_chunk(gr_pass *pass, gr_chunk chunk, bool sorted) {
 
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
-/* Points, lines and wireframe make many vertices each, so they go in smaller chunks. */
-static uint32_t chunk_size(const gr_pass *pass, const gr_plan *plan) {
-    uint32_t most = plan->plain ? GR_CHUNK_PRIMS : GR_CHUNK_PRIMS / 8;
+uint32_t gr_pass_chunk_size(const gr_pass *pass, uint32_t most) {
     return gr_min_u32(most, CHUNK_ENTRIES / (pass->grid.columns * pass->grid.rows));
 }
 
 bool gr_pass_add_draw(gr_pass *pass, const gr_plan *plan, const int64_t *key) {
-    uint32_t total = plan->primitives * plan->instance_count, size = chunk_size(pass, plan);
+    /* Points, lines and wireframe make many vertices each, so they go in smaller chunks. */
+    uint32_t size = gr_pass_chunk_size(pass, plan->plain ? GR_CHUNK_PRIMS : GR_CHUNK_PRIMS / 8);
+    uint32_t total = plan->primitives * plan->instance_count;
     if (!key) gr_pass_end_run(pass);
     if (!reserve_chunks(pass, total / size + 1)) return false;
     for (uint32_t first = 0; first < total; first += size) {
@@ -96,6 +97,13 @@ bool gr_pass_add_draw(gr_pass *pass, const gr_plan *plan, const int64_t *key) {
     pass->vertex_bytes = larger(pass->vertex_bytes, plan->vertex_bytes);
     pass->workspace_bytes = larger(pass->workspace_bytes, plan->vertex_shader->workspace_bytes);
     pass->workspace_bytes = larger(pass->workspace_bytes, plan->fragment_shader->workspace_bytes);
+    return true;
+}
+
+bool gr_pass_add_polygons(gr_pass *pass, const gr_polygon_run *run, uint32_t count, const int64_t *key) {
+    if (!key) gr_pass_end_run(pass);
+    if (!reserve_chunks(pass, 1)) return false;
+    add_chunk(pass, (gr_chunk){.polygons = run, .count = count, .key = key ? *key : 0}, key);
     return true;
 }
 

@@ -62,7 +62,11 @@ void gr_pass_aim(gr_pass *pass, const gr_targets *targets, bool in_order);
 
 /* The plans are in the pass's arena. `key` is NULL for a draw in submission order. False if out of memory. */
 bool gr_pass_add_draw(gr_pass *pass, const gr_plan *plan, const int64_t *key);
+bool gr_pass_add_polygons(gr_pass *pass, const gr_polygon_run *run, uint32_t count, const int64_t *key);
 bool gr_pass_add_clear(gr_pass *pass, const gr_clear_plan *clear);
+
+/* The primitives that a chunk may have: `most`, or fewer if the targets have very many tiles. */
+uint32_t gr_pass_chunk_size(const gr_pass *pass, uint32_t most);
 
 static inline bool gr_pass_run_is_open(const gr_pass *pass) { return pass->sorted_from < pass->chunk_count; }
 
@@ -80,6 +84,9 @@ void gr_pass_flush_geometry(gr_pass *pass);
 
 /* Draws everything, and leaves the pass empty but aimed. */
 void gr_pass_flush(gr_pass *pass);
+
+/* palette.c: writes the colour of each index to `picture` now, on the pass's threads. */
+void gr_expand_indices(const gr_pass *pass, const gr_level *indices, const void *colors, const gr_level *picture);
 
 /* False if out of memory. */
 bool gr_room_reserve(gr_room *room, size_t size);

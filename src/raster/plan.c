@@ -6,7 +6,7 @@ enum { MAX_LINE_WIDTH = 256 };
 
 static int32_t clamp_pixel(int64_t at) { return (int32_t)gr_clamp_i64(at, 0, GR_MAX_SIZE); }
 
-static gr_bounds rect_bounds(const gr_rect *rect, const gr_targets *targets) {
+gr_bounds gr_rect_bounds(const gr_rect *rect, const gr_targets *targets) {
     gr_bounds all = {0, 0, (int32_t)targets->width, (int32_t)targets->height};
     if (!rect) return all;
     gr_bounds bounds = {clamp_pixel(rect->x), clamp_pixel(rect->y), clamp_pixel((int64_t)rect->x + rect->width),
@@ -47,7 +47,7 @@ static void plan_coverage(gr_plan *plan, const gr_draw_desc *desc, const gr_targ
     const gr_raster_state *raster = &desc->raster;
     plan->raster = *raster;
     plan->projection = projection_of(&desc->viewport, raster);
-    plan->bounds = gr_bounds_meet(rect_bounds(desc->scissor, targets), viewport_bounds(&desc->viewport));
+    plan->bounds = gr_bounds_meet(gr_rect_bounds(desc->scissor, targets), viewport_bounds(&desc->viewport));
     plan->samples = targets->samples;
     plan->sample_offsets = gr_sample_pattern(targets->samples, raster->single_sample);
     for (uint32_t s = 0; s < targets->samples; s++)
@@ -132,7 +132,7 @@ static void clear_depth(gr_clear_plan *plan, const gr_clear_desc *desc, const gr
 }
 
 void gr_clear_plan_init(gr_clear_plan *plan, const gr_clear_desc *desc, const gr_targets *targets) {
-    *plan = (gr_clear_plan){.bounds = rect_bounds(desc->rect, targets)};
+    *plan = (gr_clear_plan){.bounds = gr_rect_bounds(desc->rect, targets)};
     GR_EACH_BIT(i, targets->mask) {
         const gr_format_info *format = &gr_formats[targets->at[i].format];
         if (i == GR_DEPTH_TARGET) {

@@ -111,6 +111,9 @@ uint32_t gr_depth_code(float z, uint32_t bits);
 /* Fills in all that follows from the descriptor's state and the plan's two shaders, apart from `blend`. */
 void gr_plan_state(gr_plan *plan, const gr_draw_desc *desc, const gr_targets *targets);
 
+/* The part of a rectangle that is on the targets; NULL stands for all of them. */
+gr_bounds gr_rect_bounds(const gr_rect *rect, const gr_targets *targets);
+
 void gr_clear_plan_init(gr_clear_plan *plan, const gr_clear_desc *desc, const gr_targets *targets);
 
 #endif

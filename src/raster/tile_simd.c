@@ -1,5 +1,6 @@
 /* The order of the tuned steps in a tile, and the removal of hidden pixels. */
 #include "raster/tile_simd.h"
+#include "raster/indexed_simd.h"
 #include "raster/vertex_simd.h"
 
 /* Walks the records from last to first, taking from each what later opaque ones cover. */
@@ -96,6 +97,11 @@ static void find_quads(gr_tile *tile) {
         }
 }
 
+/* Whether polygons can be drawn to them. */
+static bool is_indexed(const gr_targets *targets) {
+    return targets->mask == 1 && targets->at[0].format == GR_FORMAT_R8_UINT && targets->samples == 1;
+}
+
 static bool draw_tile(const gr_tile_job *job) {
     gr_tile *tile = job->scratch;
     if (tile->quad_at[1][0] == 0) find_quads(tile);
@@ -106,6 +112,11 @@ static bool draw_tile(const gr_tile_job *job) {
         __builtin_prefetch(segment->next);
         if (segment->plan) {
             draw_segment(tile, segment);
+        } else if (is_indexed(job->targets)) {
+            drain(tile);
+            GR_ISA(gr_tile_close)(tile);
+            segment = GR_ISA(gr_draw_indexed)(job, segment);
+            GR_ISA(gr_tile_open)(tile);
         } else {
             if (segment->clear->mask & ~(1u << GR_DEPTH_TARGET)) drain(tile);
             GR_ISA(gr_tile_clear)(tile, segment->clear);
@@ -117,4 +128,5 @@ static bool draw_tile(const gr_tile_job *job) {
 }
 
 const gr_raster_kernels GR_ISA(gr_raster_kernels) = {GR_ISA(gr_fetch_lanes), GR_ISA(gr_project_float),
-                                                     GR_ISA(gr_cull_all), draw_tile, sizeof(gr_tile)};
+                                                     GR_ISA(gr_cull_all),    draw_tile,
+                                                     GR_ISA(gr_expand_row),  sizeof(gr_tile)};

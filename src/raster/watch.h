@@ -36,4 +36,7 @@ void gr_watcher_report(const gr_watcher *watcher, const gr_targets *targets, con
 /* oracle.c: gr_oracle_draw_tile, with reports if `watcher` is not NULL. */
 bool gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher);
 
+/* polygon_oracle.c: draws the part of a polygon that is in the tile. `watcher` may be NULL. */
+void gr_oracle_draw_outline(const gr_tile_job *job, const gr_outline *outline, const gr_watcher *watcher);
+
 #endif
