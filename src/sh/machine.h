@@ -18,7 +18,7 @@ enum {
     GR_SH_UNDERLAY = 0x80,
 };
 
-/* A decoded face. Its slots are below GR_SH_SLOTS. */
+/* A decoded face. Its slots have been loaded in this run. It may have fewer than three corners. */
 typedef struct gr_sh_face_record {
     uint32_t offset;
     uint8_t content, layout;
@@ -34,7 +34,8 @@ typedef enum gr_sh_box { GR_SH_BOX_OUTSIDE, GR_SH_BOX_ACROSS, GR_SH_BOX_INSIDE }
 typedef struct gr_sh_stage gr_sh_stage;
 
 /* Coordinates are in the shape's units and the innermost part's frame, and slots are in range. A stage that runs out
- * of memory notes that itself. */
+ * of memory notes that itself, and it forgets its texture and vertex colours between runs. Every part that is entered
+ * is left, even when a run fails. */
 typedef struct gr_sh_stage_calls {
     /* `words` holds three little-endian 16-bit numbers for each vertex, unaligned: right, forward and up. */
     void (*vertices)(gr_sh_stage *stage, uint32_t slot, uint32_t count, const uint8_t *words);
@@ -42,6 +43,7 @@ typedef struct gr_sh_stage_calls {
     void (*face)(gr_sh_stage *stage, const gr_sh_face_record *face);
     /* A point, or a line between two slots. */
     void (*stroke)(gr_sh_stage *stage, const uint16_t *slots, uint32_t count, uint8_t color);
+    /* NULL: none, as after a decal that the game would supply. The name lasts only for the call. */
     void (*texture)(gr_sh_stage *stage, const char *name);
     void (*no_overlap)(gr_sh_stage *stage, bool on);
     /* `eye` has been moved into the new frame already. At most GR_SH_MAX_PARTS are open. */
@@ -82,5 +84,9 @@ void gr_sh_machine_destroy(gr_sh_machine *machine);
  * and the cause. */
 gr_status gr_sh_machine_run(gr_sh_machine *machine, const gr_sh_shape *shape, const gr_sh_settings *settings,
                             int32_t *values, gr_sh_stage *stage, gr_sh_counts *counts, gr_error *error);
+
+/* gr_sh_list_faces, on a given machine. */
+gr_status gr_sh_machine_list(gr_sh_machine *machine, const gr_sh_shape *shape, const gr_sh_state *state,
+                             gr_sh_vector eye, gr_sh_face_visit *visit, void *user, gr_error *error);
 
 #endif
