@@ -18,6 +18,14 @@ FUZZ_GUIDES_d3d9 := src/d3d9/bytecode%
 FUZZ_OPTIONS_d3d9 := -max_len=2048
 FUZZ_EXTRA_d3d9 := examples/assembler.c
 
+FUZZ_GUIDES_lib := src/sh/archive.c src/sh/dcl.c src/sh/library.c
+FUZZ_OPTIONS_lib := -max_len=8192
+FUZZ_SEEDS_lib := tests/sh/modes.lib
+
+FUZZ_GUIDES_pic := src/sh/picture.c
+FUZZ_OPTIONS_pic := -max_len=8192
+FUZZ_SEEDS_pic := tests/sh/samples/files/*.PIC tests/sh/samples/files/*.PAL
+
 FUZZERS := $(sort $(patsubst FUZZ_GUIDES_%,%,$(filter FUZZ_GUIDES_%,$(.VARIABLES))))
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600

@@ -55,16 +55,17 @@ static const char *why_not_a_shape(const uint8_t *file, size_t size) {
 
 /* A section is cut at its virtual size, since the size in the file includes padding. */
 static gr_status read_section(loader *l, const uint8_t *header) {
-    const char *title = (const char *)header;
+    char title[9] = {0};
+    memcpy(title, header, 8);
     section *s = NULL;
-    if (strncmp(title, "CODE", 8) == 0) s = &l->code;
-    if (strncmp(title, ".idata", 8) == 0) s = &l->imports;
-    if (strncmp(title, ".reloc", 8) == 0) s = &l->relocations;
+    if (strcmp(title, "CODE") == 0) s = &l->code;
+    if (strcmp(title, ".idata") == 0) s = &l->imports;
+    if (strcmp(title, ".reloc") == 0) s = &l->relocations;
     if (!s || s->bytes) return GR_OK;
     uint32_t size = gr_sh_le32(header + 8), stored = gr_sh_le32(header + 16), offset = gr_sh_le32(header + 20);
     if (!size) size = stored;
     if (!gr_sh_fits(offset, size, l->size))
-        return DAMAGED(l, "section %.8s has %" PRIu32 " bytes at offset %" PRIu32 ", but the file ends at %zu", title,
+        return DAMAGED(l, "section %s has %" PRIu32 " bytes at offset %" PRIu32 ", but the file ends at %zu", title,
                        size, offset, l->size);
     *s = (section){.bytes = l->file + offset, .address = gr_sh_le32(header + 12), .size = size};
     return GR_OK;
