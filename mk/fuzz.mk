@@ -26,6 +26,10 @@ FUZZ_GUIDES_pic := src/sh/picture.c
 FUZZ_OPTIONS_pic := -max_len=8192
 FUZZ_SEEDS_pic := tests/sh/samples/files/*.PIC tests/sh/samples/files/*.PAL
 
+FUZZ_GUIDES_sh := $(addprefix src/sh/,machine.c module.c painter.c record.c shape%)
+FUZZ_OPTIONS_sh := -max_len=16384 -timeout=20
+FUZZ_SEEDS_sh := tests/sh/samples/files/*
+
 FUZZERS := $(sort $(patsubst FUZZ_GUIDES_%,%,$(filter FUZZ_GUIDES_%,$(.VARIABLES))))
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600

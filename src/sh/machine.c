@@ -15,8 +15,14 @@ static void run_loop(run *r) {
 }
 
 #if defined(__GNUC__) && !defined(GR_SH_NO_COMPUTED_GOTO)
-/* As in the game, each handler ends by jumping through the table to the next. */
-static void run_threaded(run *r) {
+#ifdef __clang__
+#define SEPARATE_ENDINGS
+#else
+#define SEPARATE_ENDINGS __attribute__((optimize("no-crossjumping", "no-gcse")))
+#endif
+
+/* As in the game, each handler ends by jumping through the table to the next. GCC would merge those endings. */
+SEPARATE_ENDINGS static void run_threaded(run *r) {
 #define ENTRY(opcode, kind, size, name) [(opcode) / 2] = &&at_##kind,
     static const void *const handlers[128] = {GR_SH_OPCODES(ENTRY)};
 #define DISPATCH                                                                                                       \

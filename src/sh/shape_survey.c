@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Records that overlap could take time by the square of CODE's size. Sound ones cover each byte about once. */
-enum { WORK_PER_BYTE = 16, SPARE_WORK = 1 << 20, WORK_PER_BLOCK = 64 };
+enum { WORK_PER_BYTE = 16, LEAST_WORK = 1 << 20, MOST_WORK = 1 << 25, WORK_PER_BLOCK = 64 };
 
 typedef struct survey {
     gr_sh_shape *shape;
@@ -38,7 +38,7 @@ static gr_status follow(survey *s, uint32_t offset, gr_error *error) {
     bool whole = !gr_sh_record_fault(module->code, module->size, offset);
     s->work_left -= gr_min_u32(size, module->size - offset);
     if (s->work_left < 0)
-        return gr_fail(error, GR_ERR_LIMIT, "%s: offset 0x%04" PRIX32 ": too many records overlap each other",
+        return gr_fail(error, GR_ERR_LIMIT, "%s: offset 0x%04" PRIX32 ": too many overlapping records or x86 blocks",
                        module->name, offset);
     if (!whole) return GR_OK;
     for (uint32_t i = 0; i < gr_sh_link_count(record, kind); i++) {
@@ -47,7 +47,7 @@ static gr_status follow(survey *s, uint32_t offset, gr_error *error) {
     }
     if (kind == GR_SH_KIND_x86) {
         s->shape->marks[offset + size] |= GR_SH_MARK_X86;
-        s->work_left -= WORK_PER_BLOCK;
+        s->work_left -= WORK_PER_BLOCK + module->size / 1024; /* exploring clears a mark for each byte of CODE */
         if (gr_x86_explore(module, offset + size, &(gr_x86_visitor){charge_instruction, reach_exit, s}) != GR_OK)
             return gr_fail(error, GR_ERR_MEMORY, "%s: out of memory", module->name);
     } else if (kind != GR_SH_KIND_leave && kind != GR_SH_KIND_jump && kind != GR_SH_KIND_frame) {
@@ -144,7 +144,8 @@ static bool sum_up(survey *s) {
 }
 
 gr_status gr_sh_survey(gr_sh_shape *shape, gr_error *error) {
-    survey s = {.shape = shape, .work_left = (int64_t)shape->module.size * WORK_PER_BYTE + SPARE_WORK};
+    survey s = {.shape = shape,
+                .work_left = gr_clamp_i64((int64_t)shape->module.size * WORK_PER_BYTE, LEAST_WORK, MOST_WORK)};
     s.found = calloc((size_t)shape->module.size + 1, sizeof *s.found);
     if (!s.found) return gr_fail(error, GR_ERR_MEMORY, "%s: out of memory", shape->module.name);
     gr_status status = GR_OK;
