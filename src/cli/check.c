@@ -240,9 +240,10 @@ const gr_command gr_command_check = {
     .name = "check",
     .summary = "compare every input in a folder with its golden",
     .help = "Usage: goldrast check [OPTION]... DIR\n\n"
-            "Renders the last frame of every input (NAME.grc) in and below DIR, and compares its hash\n"
-            "with DIR/hashes.txt. A golden that is not listed, or lacks its NAME.png, fails. One that\n"
-            "has no input is named, but does not fail. A bad input does not stop the others.\n\n"
+            "Renders every input in and below DIR, and compares its hash with DIR/hashes.txt. Inputs are\n"
+            "captures (NAME.grc, their last frame), shapes (NAME.SH, but not shell scripts) and scenes\n"
+            "(NAME.shscene). A golden that is not listed, or lacks its NAME.png, fails. One that has no\n"
+            "input is named, but does not fail. A bad input does not stop the others.\n\n"
             "  --filter PATTERN  only names that match, such as 'menus/*'; may be repeated\n"
             "  --shard I/N       only part I of N, counting from 1; part 1 names the orphans\n"
             "  --goldens DIR     the goldens are there, not beside the inputs\n"

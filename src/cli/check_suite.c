@@ -31,7 +31,11 @@ static bool find_cases(gr_suite *suite) {
     if (!suite->cases) return false;
     for (size_t i = 0; i < suite->files.count; i++) {
         const char *file = suite->files.names[i], *dot = strrchr(file, '.');
-        if (!dot || !gr_is_input(file)) continue;
+        char *path = gr_files_join(suite->folder, file);
+        if (!path) return false;
+        bool is_input = dot && gr_is_input(path);
+        free(path);
+        if (!is_input) continue;
         char *name = strndup(file, (size_t)(dot - file));
         if (!name) return false;
         suite->cases[suite->count++] = (gr_case){.file = file, .name = name};
@@ -44,7 +48,8 @@ static gr_exit open_suite(gr_suite *suite) {
     gr_error error;
     if (!gr_files_list(suite->folder, &suite->files)) return GR_EXIT_ERROR;
     if (!find_cases(suite)) return gr_command_fail("out of memory");
-    if (!suite->count) return gr_command_fail("there is no input, such as a .grc file, in \"%s\"", suite->folder);
+    if (!suite->count)
+        return gr_command_fail("there is no input, such as a .grc, .SH or .shscene file, in \"%s\"", suite->folder);
     for (const gr_case *item = suite->cases + 1; item < suite->cases + suite->count; item++)
         if (by_name(item - 1, item) == 0)
             return gr_command_fail("\"%s\" and \"%s\" would share a golden; rename one", item[-1].file, item->file);

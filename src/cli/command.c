@@ -2,6 +2,13 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+void gr_command_stop_recording(void) {
+    unsetenv("GOLDRAST_CAPTURE");
+    unsetenv("GOLDRAST_CAPTURE_FRAMES");
+    unsetenv("GOLDRAST_FRAMES");
+}
 
 gr_exit gr_command_fail(const char *format, ...) {
     va_list arguments;

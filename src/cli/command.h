@@ -23,8 +23,13 @@ extern const gr_command gr_command_info;
 extern const gr_command gr_command_pixel;
 extern const gr_command gr_command_render;
 extern const gr_command gr_command_run;
+extern const gr_command gr_command_sh;
 
 /* Prints "goldrast: " and the message on the standard error, and returns GR_EXIT_ERROR. */
 gr_exit gr_command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Unsets the variables that record contexts. They are for the user's program and for shapes: a context that replays
+ * would record over the very capture that it reads. */
+void gr_command_stop_recording(void);
 
 #endif

@@ -13,8 +13,12 @@ typedef struct gr_files {
 /* "FOLDER/NAME", for the caller to free, or NULL. */
 char *gr_files_join(const char *folder, const char *name);
 
-/* Follows links, and prints nothing. */
+/* These follow links, and print nothing. */
 bool gr_files_is_folder(const char *path);
+bool gr_files_is_regular(const char *path);
+
+/* `extension` has its dot, and matches in any letter case. */
+bool gr_files_has_extension(const char *path, const char *extension);
 
 /* Makes a folder and its parents, unless they exist. */
 bool gr_files_make_folder(const char *path);

@@ -1,7 +1,11 @@
 /* goldrast info: what a capture holds. Each list is one pass over the file, so memory does not grow with it. */
 #include "cli/command.h"
+#include "cli/files.h"
+#include "cli/info_sh.h"
 #include "cli/info_state.h"
 #include "cli/options.h"
+#include "cli/sh_scene.h"
+#include "cli/sh_source.h"
 
 /* Of the kinds of step that are counted. */
 static const struct {
@@ -153,6 +157,7 @@ static gr_status describe(listing *l, const gr_walk *start) {
 
 static gr_exit run(int count, char **arguments) {
     listing l = {0};
+    gr_option_list places = {0};
     const gr_option options[] = {
         {.name = "frames", .flag = &l.frames},
         {.name = "resources", .flag = &l.resources},
@@ -160,6 +165,8 @@ static gr_exit run(int count, char **arguments) {
         {.name = "shaders", .flag = &l.shaders},
         {.name = "frame", .number = &l.request.frame, .given = &l.request.has_frame},
         {.name = "draw", .number = &l.request.draw, .given = &l.request.has_draw},
+        {.name = "game", .list = &places},
+        {.name = "lib", .list = &places},
         {.name = "json", .flag = &l.out.json},
         {0},
     };
@@ -167,6 +174,13 @@ static gr_exit run(int count, char **arguments) {
     if (count < 0) return GR_EXIT_ERROR;
     if (count != 1) return gr_command_fail("info takes one INPUT, but got %d; see 'goldrast info --help'", count);
     l.draws |= l.request.has_frame || l.request.has_draw;
+    if (gr_files_has_extension(arguments[0], GR_SCENE_EXTENSION) || gr_files_has_extension(arguments[0], ".lib"))
+        return gr_command_fail("info takes a capture or one shape; for a shape in an archive, use NAME --lib FILE");
+    if (gr_source_is_shape(arguments[0], &places)) {
+        if (l.frames || l.draws || l.resources || l.shaders)
+            return gr_command_fail("info: a shape takes only --json, --game and --lib");
+        return gr_info_shape(&l.out, arguments[0], &places);
+    }
     l.frames |= !l.draws && !l.resources && !l.shaders;
 
     gr_error error;
@@ -179,7 +193,7 @@ static gr_exit run(int count, char **arguments) {
 
 const gr_command gr_command_info = {
     .name = "info",
-    .summary = "list the frames, draws, state, resources and shaders of a capture",
+    .summary = "list the frames, draws and resources of a capture, or the inputs of a shape",
     .help = "Usage: goldrast info INPUT [OPTION]...\n\n"
             "Prints the versions and totals of a capture, and the lists that are asked for.\n\n"
             "  --frames     each frame, with its size and counts (the default)\n"
@@ -190,7 +204,10 @@ const gr_command gr_command_info = {
             "  --draw N     only this draw of the frame, counted from 0\n"
             "  --shaders    each shader, disassembled\n"
             "  --json       print JSON\n\n"
-            "Example:\n"
-            "  goldrast info game.grc --frame 3 --draw 12\n",
+            "For a .SH shape it prints the size, textures and unknown records, and the inputs that --set\n"
+            "can change, with their frames and levels.\n\n" GR_SOURCE_HELP "\n"
+            "Examples:\n"
+            "  goldrast info game.grc --frame 3 --draw 12\n"
+            "  goldrast info JET.SH --json\n",
     .run = run,
 };

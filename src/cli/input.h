@@ -14,15 +14,18 @@ typedef struct gr_input_request {
     bool has_frame;
     bool has_draw;        /* the target just after that draw */
     gr_input_plane plane; /* without `has_draw`, the depth buffer is the one last used with the presented target */
+    const struct gr_scene_options *scene; /* makes the input a shape, scene file or sheet, whatever its name */
 } gr_input_request;
 
 typedef struct gr_input_picture {
     gr_image image; /* in the target's own format, tightly packed; the caller frees `pixels` */
     uint32_t frame;
-    bool unfinished; /* the input ends early, as when its program was killed; known only for the last frame */
+    bool unfinished;   /* the input ends early, as when its program was killed; known only for the last frame */
+    uint32_t failures; /* shapes that a contact sheet lacks, whose errors have been printed */
 } gr_input_picture;
 
-/* Judges by the name alone. A file that is named otherwise is rendered as a capture. */
+/* Judges by the name, except that a shell script is not a shape. A file that is named otherwise is rendered as a
+ * capture. */
 bool gr_is_input(const char *path);
 
 /* `request` may be NULL. The context is left with no object of the input's, so it can be used again.
@@ -34,11 +37,14 @@ gr_status gr_input_render(gr_context *context, const char *path, const gr_input_
 typedef gr_status gr_input_visit(void *user, const gr_input_picture *picture, gr_error *error);
 
 /* Gives every frame in order, and says whether the input ends early. */
-gr_status gr_input_render_all(gr_context *context, const char *path, gr_input_plane plane, gr_input_visit *visit,
-                              void *user, bool *unfinished, gr_error *error);
+gr_status gr_input_render_all(gr_context *context, const char *path, const gr_input_request *request,
+                              gr_input_visit *visit, void *user, bool *unfinished, gr_error *error);
 
 /* Fills in `error` with "PATH: " and the message, and returns `status`. */
 gr_status gr_input_fail(gr_error *error, gr_status status, const char *path, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Prints a warning about an input on the standard error. */
+void gr_input_warn(const char *path, const char *message);
 
 #endif

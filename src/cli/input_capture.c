@@ -122,9 +122,9 @@ gr_status gr_capture_render(gr_context *context, const char *path, const gr_inpu
     return status;
 }
 
-gr_status gr_capture_render_all(gr_context *context, const char *path, gr_input_plane plane, gr_input_visit *visit,
-                                void *user, bool *unfinished, gr_error *error) {
-    rendering r = {.request.plane = plane, .visit = visit, .user = user};
+gr_status gr_capture_render_all(gr_context *context, const char *path, const gr_input_request *request,
+                                gr_input_visit *visit, void *user, bool *unfinished, gr_error *error) {
+    rendering r = {.request.plane = request->plane, .visit = visit, .user = user};
     gr_status status = replay(context, path, &r, error);
     free(r.picture.image.pixels);
     *unfinished = r.picture.unfinished;

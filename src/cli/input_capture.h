@@ -6,7 +6,7 @@
 
 gr_status gr_capture_render(gr_context *context, const char *path, const gr_input_request *request,
                             gr_input_picture *picture, gr_error *error);
-gr_status gr_capture_render_all(gr_context *context, const char *path, gr_input_plane plane, gr_input_visit *visit,
-                                void *user, bool *unfinished, gr_error *error);
+gr_status gr_capture_render_all(gr_context *context, const char *path, const gr_input_request *request,
+                                gr_input_visit *visit, void *user, bool *unfinished, gr_error *error);
 
 #endif

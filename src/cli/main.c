@@ -4,12 +4,11 @@
 #include <errno.h>
 #include <goldrast/goldrast.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const gr_command *const commands[] = {&gr_command_run,   &gr_command_render, &gr_command_check,
-                                             &gr_command_bless, &gr_command_diff,   &gr_command_info,
-                                             &gr_command_pixel, &gr_command_cpu,    NULL};
+static const gr_command *const commands[] = {
+    &gr_command_run,  &gr_command_render, &gr_command_check, &gr_command_bless, &gr_command_diff,
+    &gr_command_info, &gr_command_pixel,  &gr_command_sh,    &gr_command_cpu,   NULL};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: goldrast COMMAND [ARGUMENT]...\n"
@@ -32,12 +31,7 @@ static gr_exit run_command(const gr_command *command, int count, char **argument
         fputs(command->help, stdout);
         return GR_EXIT_OK;
     }
-    /* These are for the user's program. Our own contexts would record over the very capture that they replay. */
-    if (command != &gr_command_run) {
-        unsetenv("GOLDRAST_CAPTURE");
-        unsetenv("GOLDRAST_CAPTURE_FRAMES");
-        unsetenv("GOLDRAST_FRAMES");
-    }
+    if (command != &gr_command_run && command != &gr_command_render) gr_command_stop_recording();
     return command->run(count, arguments);
 }
 

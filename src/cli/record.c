@@ -100,9 +100,7 @@ static void print_float(const gr_records *out, float value) {
     fputs(text, stdout);
 }
 
-void gr_record_numbers(gr_records *out, const char *name, gr_number_type type, const void *numbers, size_t count) {
-    begin_value(out, name);
-    if (out->json && count != 1) putchar('[');
+static void print_numbers(const gr_records *out, gr_number_type type, const void *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         gr_color number;
         memcpy(&number, (const char *)numbers + i * sizeof(uint32_t), sizeof(uint32_t));
@@ -111,5 +109,20 @@ void gr_record_numbers(gr_records *out, const char *name, gr_number_type type, c
         if (type == GR_NUMBER_UNSIGNED) printf("%" PRIu32, number.u[0]);
         if (type == GR_NUMBER_SIGNED) printf("%" PRId32, number.i[0]);
     }
-    if (out->json && count != 1) putchar(']');
+}
+
+void gr_record_array(gr_records *out, const char *name, gr_number_type type, const void *numbers, size_t count) {
+    begin_value(out, name);
+    if (out->json) putchar('[');
+    print_numbers(out, type, numbers, count);
+    if (out->json) putchar(']');
+}
+
+void gr_record_numbers(gr_records *out, const char *name, gr_number_type type, const void *numbers, size_t count) {
+    if (count != 1) {
+        gr_record_array(out, name, type, numbers, count);
+        return;
+    }
+    begin_value(out, name);
+    print_numbers(out, type, numbers, 1);
 }

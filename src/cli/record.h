@@ -33,5 +33,7 @@ typedef enum gr_number_type { GR_NUMBER_FLOAT, GR_NUMBER_UNSIGNED, GR_NUMBER_SIG
 /* 32-bit numbers: one alone, or several as an array. A float has the fewest digits that read back as the same value.
  * JSON has no infinity or NaN, so those are the strings "inf", "-inf" and "nan". */
 void gr_record_numbers(gr_records *out, const char *name, gr_number_type type, const void *numbers, size_t count);
+/* The same, but an array even of one. */
+void gr_record_array(gr_records *out, const char *name, gr_number_type type, const void *numbers, size_t count);
 
 #endif

@@ -3,6 +3,8 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/record.h"
+#include "cli/sh_scene.h"
+#include "cli/sh_source.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,12 +13,14 @@
 #include <string.h>
 #include <strings.h>
 
-enum { WHITE = 255, LIGHT_GREY = 207 };
+enum { WHITE = 255, LIGHT_GREY = 207, MAX_TURNTABLE = 3600 };
 
 typedef struct job {
     const char *input, *output;
     gr_input_request request;
     bool all_frames, depth, stencil;
+    gr_scene_options scene;
+    uint32_t failures;
     gr_records out;
 } job;
 
@@ -97,6 +101,7 @@ static void print_picture(job *j, const gr_input_picture *picture, const gr_hash
 static gr_status take_picture(void *user, const gr_input_picture *picture, gr_error *error) {
     job *j = user;
     const gr_image *image = &picture->image;
+    j->failures = picture->failures;
     if (j->stencil && image->format != GR_FORMAT_D24S8 && image->format != GR_FORMAT_D32F_S8X24)
         return gr_input_fail(error, GR_ERR_INVALID, j->input, "the depth buffer is %s, which has no stencil",
                              gr_format_name(image->format));
@@ -115,8 +120,7 @@ static gr_status take_picture(void *user, const gr_input_picture *picture, gr_er
 }
 
 static gr_status render(gr_context *context, job *j, bool *unfinished, gr_error *error) {
-    if (j->all_frames)
-        return gr_input_render_all(context, j->input, j->request.plane, take_picture, j, unfinished, error);
+    if (j->all_frames) return gr_input_render_all(context, j->input, &j->request, take_picture, j, unfinished, error);
     gr_input_picture picture;
     gr_status status = gr_input_render(context, j->input, &j->request, &picture, error);
     if (status != GR_OK) return status;
@@ -126,19 +130,35 @@ static gr_status render(gr_context *context, job *j, bool *unfinished, gr_error 
     return status;
 }
 
-static gr_exit run(int count, char **arguments) {
-    job j = {0};
-    const gr_option options[] = {
-        {.name = "output", .letter = 'o', .text = &j.output},
-        {.name = "frame", .number = &j.request.frame, .given = &j.request.has_frame},
-        {.name = "draw", .number = &j.request.draw, .given = &j.request.has_draw},
-        {.name = "all-frames", .flag = &j.all_frames},
-        {.name = "depth", .flag = &j.depth},
-        {.name = "stencil", .flag = &j.stencil},
-        {.name = "json", .flag = &j.out.json},
+/* Gives the number of arguments that are left, or -1. `for_shapes` says whether an option needs the input to be one. */
+static int read_options(job *j, int count, char **arguments, bool *for_shapes) {
+    const gr_option own[] = {
+        {.name = "output", .letter = 'o', .text = &j->output},
+        {.name = "frame", .number = &j->request.frame, .given = &j->request.has_frame},
+        {.name = "draw", .number = &j->request.draw, .given = &j->request.has_draw},
+        {.name = "all-frames", .flag = &j->all_frames},
+        {.name = "depth", .flag = &j->depth},
+        {.name = "stencil", .flag = &j->stencil},
+        {.name = "json", .flag = &j->out.json},
+        {.name = "game", .list = &j->scene.places, .given = for_shapes},
+        {.name = "lib", .list = &j->scene.places, .given = for_shapes},
+        {.name = "set", .list = &j->scene.assignments, .given = for_shapes},
+        {.name = "palette", .text = &j->scene.palette, .given = for_shapes},
+        {.name = "turntable", .number = &j->scene.turntable, .min = 1, .max = MAX_TURNTABLE, .given = for_shapes},
+        {.name = "columns", .number = &j->scene.columns, .min = 1, .max = GR_MAX_SIZE, .given = for_shapes},
         {0},
     };
-    count = gr_options_parse("render", options, count, arguments);
+    gr_option options[GR_SETTING_COUNT + sizeof own / sizeof *own];
+    for (size_t i = 0; i < GR_SETTING_COUNT; i++)
+        options[i] = (gr_option){.name = gr_settings_table[i].name, .text = &j->scene.settings[i], .given = for_shapes};
+    memcpy(options + GR_SETTING_COUNT, own, sizeof own);
+    return gr_options_parse("render", options, count, arguments);
+}
+
+static gr_exit run(int count, char **arguments) {
+    job j = {0};
+    bool for_shapes = false;
+    count = read_options(&j, count, arguments, &for_shapes);
     if (count < 0) return GR_EXIT_ERROR;
     if (count != 1) return gr_command_fail("render takes one INPUT, but got %d; see 'goldrast render --help'", count);
     if (j.depth && j.stencil) return gr_command_fail("render: use --depth or --stencil, not both");
@@ -146,6 +166,14 @@ static gr_exit run(int count, char **arguments) {
         return gr_command_fail("render: --all-frames cannot go with --frame or --draw");
     j.input = arguments[0];
     j.request.plane = j.depth || j.stencil ? GR_INPUT_DEPTH_STENCIL : GR_INPUT_COLOR;
+    if (gr_scene_accepts(j.input, &j.scene))
+        j.request.scene = &j.scene;
+    else if (for_shapes)
+        return gr_command_fail("render: \"%s\" is not a shape, scene or archive, so it takes none of their options",
+                               j.input);
+    else
+        gr_command_stop_recording();
+    j.all_frames |= j.scene.turntable && !j.request.has_frame;
 
     gr_context *context = NULL;
     gr_error error;
@@ -156,19 +184,23 @@ static gr_exit run(int count, char **arguments) {
     if (j.out.depth) {
         gr_record_close_list(&j.out);
         if (status != GR_OK) gr_record_text(&j.out, "error", error.message);
+        if (j.failures) gr_record_integer(&j.out, "failed_shapes", j.failures);
         if (status == GR_OK && !j.request.has_frame) gr_record_flag(&j.out, "unfinished", unfinished);
         gr_record_close(&j.out);
     }
     if (status != GR_OK) return gr_command_fail("%s", error.message);
     if (unfinished) fprintf(stderr, "goldrast: %s is unfinished; it was read up to its last whole frame\n", j.input);
+    if (j.failures) return gr_command_fail("%s: %" PRIu32 " of its shapes could not be drawn", j.input, j.failures);
     return GR_EXIT_OK;
 }
 
 const gr_command gr_command_render = {
     .name = "render",
-    .summary = "render a frame of a capture to a PNG file, and print its hash",
+    .summary = "render a capture, a .SH shape or a scene to a PNG file, and print its hash",
     .help = "Usage: goldrast render INPUT [-o OUT.png] [OPTION]...\n\n"
-            "Renders the last frame of a capture and prints its hash. Frames and draws count from 0.\n\n"
+            "Renders an input and prints its hash. INPUT is a capture, whose last frame is taken; a .SH\n"
+            "shape, or its name in --game; a .shscene file; or a LIB archive or folder, which gives a\n"
+            "contact sheet of its shapes. Frames and draws count from 0.\n\n"
             "  -o, --output FILE  also write the picture as a PNG file\n"
             "  --frame N          render this frame\n"
             "  --all-frames       render every frame, to OUT-000000.png and so on\n"
@@ -177,7 +209,25 @@ const gr_command gr_command_render = {
             "  --stencil          the stencil buffer, as greys from 0 (black) to the greatest value (white)\n"
             "  --json             print the frame, size, format and hash as JSON\n\n"
             "With --depth or --stencil, the hash is that of the whole depth and stencil buffer.\n\n"
-            "Example:\n"
-            "  goldrast render game.grc --frame 3 --draw 12 -o step.png\n",
+            "For shapes. The palette and textures are found beside INPUT, loose or in archives.\n" GR_SOURCE_HELP
+            "  --palette FILE     use this, not PALETTE.PAL\n"
+            "  --set NAME=VALUE   frame, detail, destroyed, pixels or an import; 'goldrast info' lists them\n"
+            "  --size WxH         of the picture (640x480), or of a sheet's cell (160x120)\n"
+            "  --view A,B         frame it from A degrees right of the nose and B above it (40,25)\n"
+            "  --eye R,U,F        or look from here: right, up and forward in feet\n"
+            "  --target R,U,F     what --eye looks at (0,0,0)\n"
+            "  --roll DEGREES     bank the camera (0)\n"
+            "  --fov DEGREES      the width of the view (30)\n"
+            "  --zoom N           magnify, from 0.1 to 10 (1)\n"
+            "  --light R,U,F      the way that sunlight travels, or none (from the viewer's upper left)\n"
+            "  --highlights on    brighten faces that are square to the sun (off)\n"
+            "  --background N     a palette index (a dark blue)\n"
+            "  --sort KEY         order objects by distance (the default) or centroid\n"
+            "  --turntable N      N frames of one turn, to OUT-000000.png and so on; --frame picks one\n"
+            "  --columns N        of a sheet. A shape that fails gets a red label, and the exit status is 2\n\n"
+            "Examples:\n"
+            "  goldrast render game.grc --frame 3 --draw 12 -o step.png\n"
+            "  goldrast render f16 --game ~/FA --set _PLgearDown=1 --view 90,0 -o f16.png\n"
+            "  goldrast render ~/FA/FA_2.LIB -o sheet.png\n",
     .run = run,
 };
