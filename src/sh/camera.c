@@ -2,12 +2,7 @@
 
 #include "base/error.h"
 
-enum {
-    GUARD = 12288 << GR_FIXED_BITS, /* from the centre: past any window's edge, yet twice this fits 16.16 */
-    MARGIN = 2 << GR_FIXED_BITS,    /* spans reach up to a pixel past a polygon's edge */
-    DEPTH_BITS = 30,
-    PLANES = 5,
-};
+enum { PLANES = 5 };
 
 static bool is_within(int32_t start, uint32_t size, uint32_t limit) {
     return start >= 0 && size > 0 && (int64_t)start + size <= limit;
@@ -44,31 +39,13 @@ gr_sh_point gr_sh_to_view(const gr_sh_camera *camera, gr_sh_vector place) {
                         (int64_t)place.forward - camera->eye.forward);
 }
 
-GR_INLINE uint32_t sides(int64_t x, int64_t y, int64_t x_limit, int64_t y_limit) {
-    return (x < -x_limit ? GR_SH_OUT_LEFT : 0u) | (x > x_limit ? GR_SH_OUT_RIGHT : 0u) |
-           (y > y_limit ? GR_SH_OUT_TOP : 0u) | (y < -y_limit ? GR_SH_OUT_BOTTOM : 0u);
-}
-
 /* The planes through the window's edges go on behind the eye, where a point can be beyond both of a pair. */
-static uint32_t near_outcode(const gr_sh_camera *camera, const gr_sh_point *point) {
-    int64_t x_limit = gr_muldiv64(point->z, camera->half_width + MARGIN, camera->focal);
-    int64_t y_limit = gr_muldiv64(point->z, camera->half_height + MARGIN, camera->focal);
+uint32_t gr_sh_near_outcode(const gr_sh_camera *camera, const gr_sh_point *point) {
+    int64_t x_limit = gr_muldiv64(point->z, camera->half_width + GR_SH_MARGIN, camera->focal);
+    int64_t y_limit = gr_muldiv64(point->z, camera->half_height + GR_SH_MARGIN, camera->focal);
     return GR_SH_OUT_NEAR | GR_SH_OUT_GUARD |
-           sides(point->x, point->y, gr_clamp_i64(x_limit, -INT64_MAX, INT64_MAX),
-                 gr_clamp_i64(y_limit, -INT64_MAX, INT64_MAX));
-}
-
-/* The point is scaled until its depth has at most 30 bits. Then a product that `reach` cuts short saturates anyway. */
-uint32_t gr_sh_to_screen(const gr_sh_camera *camera, const gr_sh_point *point, int32_t *x, int32_t *y) {
-    if (point->z < GR_SH_NEAR) return near_outcode(camera, point);
-    int shift = gr_max_i32(64 - DEPTH_BITS - __builtin_clzll((uint64_t)point->z), 0);
-    int64_t depth = point->z >> shift;
-    int64_t right = gr_clamp_i64(point->x >> shift, -camera->reach, camera->reach) * camera->focal / depth;
-    int64_t up = gr_clamp_i64(point->y >> shift, -camera->reach, camera->reach) * camera->focal / depth;
-    *x = gr_fixed_saturate(camera->center_x + right);
-    *y = gr_fixed_saturate(camera->center_y - up);
-    uint32_t code = sides(right, up, camera->half_width + MARGIN, camera->half_height + MARGIN);
-    return code && sides(right, up, GUARD, GUARD) ? code | GR_SH_OUT_GUARD : code;
+           gr_sh_sides(point->x, point->y, gr_clamp_i64(x_limit, -INT64_MAX, INT64_MAX),
+                       gr_clamp_i64(y_limit, -INT64_MAX, INT64_MAX));
 }
 
 bool gr_sh_box_is_unseen(const gr_sh_camera *camera, gr_sh_point center, const gr_sh_point axes[3]) {
@@ -89,7 +66,7 @@ bool gr_sh_box_is_unseen(const gr_sh_camera *camera, gr_sh_point center, const g
 static int64_t inside_by(const gr_sh_camera *camera, uint32_t plane, const gr_sh_point *at) {
     if (plane == 0) return at->z - GR_SH_NEAR;
     int64_t aside = plane <= 2 ? at->x : at->y;
-    return at->z - gr_muldiv64(plane % 2 ? aside : -aside, camera->focal, GUARD);
+    return at->z - gr_muldiv64(plane % 2 ? aside : -aside, camera->focal, GR_SH_GUARD);
 }
 
 static int64_t between(int64_t from, int64_t to, int64_t part, int64_t whole) {

@@ -9,16 +9,20 @@
 #include <goldrast/polygon.h>
 #include <goldrast/sh.h>
 
-/* The limits keep view space within 2^55, and its products within 64 bits. */
-enum { GR_SH_MAX_SCALE = 16, GR_SH_MAX_ZOOM = 256 };
+/* A shape's scale is at most 16, so view space is within 2^55. This limit keeps its products within 64 bits. */
+enum { GR_SH_MAX_ZOOM = 256 };
 
 /* In view space: right, up and forward from the eye, in the world's unit with 15 fraction bits. */
 typedef struct gr_sh_point {
     int64_t x, y, z;
 } gr_sh_point;
 
-/* The depth of the near plane: 1/16 foot. */
-enum { GR_SH_NEAR = 16 << GR_Q15_BITS };
+enum {
+    GR_SH_NEAR = 16 << GR_Q15_BITS, /* the depth of the near plane: 1/16 foot */
+    GR_SH_GUARD =
+        12288 << GR_FIXED_BITS,        /* pixels from the centre: past any window's edge, yet twice this fits 16.16 */
+    GR_SH_MARGIN = 2 << GR_FIXED_BITS, /* spans reach up to a pixel past a polygon's edge */
+};
 
 /* Bits of an outcode. Points that share one of GR_SH_UNSEEN span nothing that can be seen. */
 enum {
@@ -51,8 +55,30 @@ GR_INLINE gr_sh_point gr_sh_rotate(const gr_mat3 *matrix, int64_t x, int64_t y, 
 
 gr_sh_point gr_sh_to_view(const gr_sh_camera *camera, gr_sh_vector place);
 
-/* Gives a point's outcode and, unless that has GR_SH_OUT_NEAR, its place on the screen, which saturates. */
-uint32_t gr_sh_to_screen(const gr_sh_camera *camera, const gr_sh_point *point, int32_t *x, int32_t *y);
+GR_INLINE uint32_t gr_sh_sides(int64_t x, int64_t y, int64_t x_limit, int64_t y_limit) {
+    return (x < -x_limit ? GR_SH_OUT_LEFT : 0u) | (x > x_limit ? GR_SH_OUT_RIGHT : 0u) |
+           (y > y_limit ? GR_SH_OUT_TOP : 0u) | (y < -y_limit ? GR_SH_OUT_BOTTOM : 0u);
+}
+
+/* The outcode of a point that is nearer than the near plane. */
+uint32_t gr_sh_near_outcode(const gr_sh_camera *camera, const gr_sh_point *point);
+
+/* How far to shift a depth, which is not 0, to leave at most 30 bits. */
+GR_INLINE int gr_sh_depth_shift(uint64_t depth) { return gr_max_i32(34 - __builtin_clzll(depth), 0); }
+
+/* Gives a point's outcode and, unless that has GR_SH_OUT_NEAR, its place on the screen, which saturates. With a depth
+ * of 30 bits, a product that `reach` cuts short saturates anyway. */
+GR_INLINE uint32_t gr_sh_to_screen(const gr_sh_camera *camera, const gr_sh_point *point, int32_t *x, int32_t *y) {
+    if (point->z < GR_SH_NEAR) return gr_sh_near_outcode(camera, point);
+    int shift = gr_sh_depth_shift((uint64_t)point->z);
+    int64_t depth = point->z >> shift;
+    int64_t right = gr_clamp_i64(point->x >> shift, -camera->reach, camera->reach) * camera->focal / depth;
+    int64_t up = gr_clamp_i64(point->y >> shift, -camera->reach, camera->reach) * camera->focal / depth;
+    *x = gr_fixed_saturate(camera->center_x + right);
+    *y = gr_fixed_saturate(camera->center_y - up);
+    uint32_t code = gr_sh_sides(right, up, camera->half_width + GR_SH_MARGIN, camera->half_height + GR_SH_MARGIN);
+    return code && gr_sh_sides(right, up, GR_SH_GUARD, GR_SH_GUARD) ? code | GR_SH_OUT_GUARD : code;
+}
 
 /* Whether the eight corners of a box, which lie at plus or minus each axis from the centre, are all beyond one plane.
  */

@@ -143,11 +143,7 @@ static void warn_of_unknown(gr_sh_engine *engine) {
 /* Adds an object's polygons to the batch: all of them, or none. */
 static gr_status run(gr_sh_engine *engine, const queued *entry, gr_error *error) {
     gr_sh_painter *painter = &engine->painter;
-    const gr_sh_shape_info *info = gr_sh_shape_get_info(entry->object.shape);
     engine->counts.objects++;
-    if (info->scale > GR_SH_MAX_SCALE)
-        return gr_fail(error, GR_ERR_UNSUPPORTED, "%s: its scale is %" PRId32 "; at most %d can be drawn", info->name,
-                       info->scale, GR_SH_MAX_SCALE);
     if (!gr_sh_painter_begin(painter, &entry->object)) return GR_OK;
     gr_status status = gr_sh_machine_run(engine->machine, entry->object.shape, &entry->settings,
                                          engine->values + entry->first_value, &painter->stage, &engine->counts, error);

@@ -51,7 +51,13 @@ typedef struct gr_sh_painter {
     gr_error failure; /* GR_OK: none */
 } gr_sh_painter;
 
-/* Readies the stage for an object whose scale is in range. Returns false if it is out of view. */
+static inline gr_sh_painter *gr_sh_painter_of(gr_sh_stage *stage) { return (gr_sh_painter *)stage; }
+
+/* Two of the stage's calls. */
+void gr_sh_paint_face(gr_sh_stage *stage, const gr_sh_face_record *face);
+void gr_sh_paint_stroke(gr_sh_stage *stage, const uint16_t *slots, uint32_t count, uint8_t color);
+
+/* Readies the stage for an object. Returns false if it is out of view. */
 bool gr_sh_painter_begin(gr_sh_painter *painter, const gr_sh_object *object);
 
 /* Takes back what the object has drawn. */
