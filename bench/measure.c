@@ -11,11 +11,6 @@
 
 enum { WARM_UP_FRAMES = 2, MAX_FIRST_FRAMES = 7 };
 
-static int by_value(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static void compare(const picture *a, const picture *b, measurement *m) {
     size_t count = (size_t)a->width * a->height, sum = 0, far = 0;
     for (size_t i = 0; i < count; i++) {
@@ -77,8 +72,7 @@ measurement measure(const scene_recipe *recipe, const settings *s) {
     for (uint32_t first = 0; first < count; first += per_round) run_round(recipe, s, first, per_round, times, &m);
 
     for (uint32_t i = 0; i < MAX_RENDERERS; i++) {
-        qsort(times[i], count, sizeof(double), by_value);
-        m.timings[i].median_ms = (times[i][(count - 1) / 2] + times[i][count / 2]) / 2;
+        m.timings[i].median_ms = median(times[i], count);
         m.timings[i].best_ms = times[i][0];
         free(times[i]);
     }

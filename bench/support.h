@@ -14,4 +14,7 @@ void *allocate(size_t count, size_t size);
 
 double now_ms(void);
 
+/* Leaves the values in ascending order. */
+double median(double *values, size_t count);
+
 #endif
