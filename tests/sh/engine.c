@@ -258,7 +258,8 @@ Test(engine, clips_and_maps_as_a_ray_tracer_does) {
             for (int x = 0; x < WIDTH; x += 16) {
                 int expected = -1;
                 for (int k = 0; k < 9 && expected != 256; k++) {
-                    double a = (x + k % 3 - 1 - WIDTH / 2) / focal, b = (HEIGHT / 2 - (y + k / 3 - 1)) / focal;
+                    int right = x + k % 3 - 1 - WIDTH / 2, up = HEIGHT / 2 - (y + k / 3 - 1);
+                    double a = right / focal, b = up / focal;
                     vec ray = {axes[2].x + a * axes[0].x + b * axes[1].x, axes[2].y + a * axes[0].y + b * axes[1].y,
                                axes[2].z + a * axes[0].z + b * axes[1].z};
                     int index = trace(&t, eye, ray, 16 / unit);
@@ -290,8 +291,8 @@ static void widen(void *user, const gr_sh_face *face) {
             at = minus(turn(at, face->parts[k].angles), (vec){-offset.right, -offset.up, -offset.forward});
         }
         at = turn(at, outline->object.angles);
-        double scale = WIDTH / 2 / (at.z + outline->object.position.forward / outline->unit);
-        double screen[2] = {WIDTH / 2 + at.x * scale, HEIGHT / 2 - at.y * scale};
+        double scale = WIDTH / 2.0 / (at.z + outline->object.position.forward / outline->unit);
+        double screen[2] = {WIDTH / 2.0 + at.x * scale, HEIGHT / 2.0 - at.y * scale};
         for (int k = 0; k < 2; k++) {
             outline->low[k] = fmin(outline->low[k], screen[k]);
             outline->high[k] = fmax(outline->high[k], screen[k]);
