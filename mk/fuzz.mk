@@ -30,6 +30,9 @@ FUZZ_GUIDES_sh := $(addprefix src/sh/,machine.c module.c painter.c record.c shap
 FUZZ_OPTIONS_sh := -max_len=16384 -timeout=20
 FUZZ_SEEDS_sh := tests/sh/samples/files/*
 
+FUZZ_GUIDES_x86 := src/sh/x86%
+FUZZ_OPTIONS_x86 := -max_len=256 -use_value_profile=1
+
 FUZZERS := $(sort $(patsubst FUZZ_GUIDES_%,%,$(filter FUZZ_GUIDES_%,$(.VARIABLES))))
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600

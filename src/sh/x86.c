@@ -42,7 +42,7 @@ GR_INLINE void push(gr_x86_cpu *cpu, uint32_t size, uint32_t value) {
 GR_INLINE uint32_t pop(gr_x86_cpu *cpu, uint32_t size) {
     uint32_t address = cpu->r[GR_ESP], at = address - GR_X86_STACK;
     cpu->r[GR_ESP] += size;
-    if (at <= GR_X86_STACK_SIZE - size && at >= cpu->stack_from) return gr_x86_get(cpu->stack + at, size);
+    if (size == 4 && at <= GR_X86_STACK_SIZE - 4 && at >= cpu->stack_from) return gr_sh_le32(cpu->stack + at);
     return gr_x86_load(cpu, address, size);
 }
 
@@ -215,7 +215,7 @@ static void refuse(gr_x86_cpu *cpu, const gr_x86_instruction *in) {
 
 /* Kept apart so that the loop over the common instructions stays small. */
 static __attribute__((noinline)) void execute_rare(gr_x86_cpu *cpu, const gr_x86_instruction *in) {
-    enum { RESERVED = 2, INTERRUPTS = 0x200 };
+    enum { RESERVED = 2 };
     uint32_t size = in->size, *r = cpu->r, *flags = &cpu->flags, value;
     switch (in->op) {
     case GR_X86_INC:
@@ -248,7 +248,7 @@ static __attribute__((noinline)) void execute_rare(gr_x86_cpu *cpu, const gr_x86
     case GR_X86_NOP: break;
     case GR_X86_PUSHA: push_all(cpu, size); break;
     case GR_X86_POPA: pop_all(cpu, size); break;
-    case GR_X86_PUSHF: push(cpu, size, *flags | RESERVED | INTERRUPTS); break;
+    case GR_X86_PUSHF: push(cpu, size, *flags | RESERVED); break;
     case GR_X86_POPF: *flags = pop(cpu, size) & (GR_X86_STATUS | GR_DF); break;
     case GR_X86_LEAVE:
         r[GR_ESP] = r[GR_EBP];

@@ -2,7 +2,7 @@
 #ifndef GR_SH_X86_DECODE_H
 #define GR_SH_X86_DECODE_H
 
-#include "base/util.h"
+#include "sh/bytes.h"
 #include "sh/module.h"
 
 /* The first two lines are in the order of their encodings. */
@@ -61,9 +61,7 @@ GR_INLINE int32_t gr_x86_signed(uint32_t value, uint32_t size) {
 }
 
 GR_INLINE uint32_t gr_x86_get(const uint8_t *bytes, uint32_t size) {
-    if (size == 1) return bytes[0];
-    if (size == 2) return bytes[0] | (uint32_t)bytes[1] << 8;
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return size == 1 ? bytes[0] : size == 2 ? gr_sh_le16(bytes) : gr_sh_le32(bytes);
 }
 
 #endif
