@@ -62,4 +62,10 @@ bool gr_d3d9_format_converts(const gr_d3d9_format *from, const gr_d3d9_format *t
 /* How many quality levels the format has with this kind of multisampling; 0 if it has none. */
 DWORD gr_d3d9_format_qualities(const gr_d3d9_format *format, D3DMULTISAMPLE_TYPE type);
 
+/* To red, green, blue and alpha. */
+static inline void gr_d3d9_unpack_color(uint32_t argb, float color[4]) {
+    static const uint8_t shifts[4] = {16, 8, 0, 24};
+    for (int c = 0; c < 4; c++) color[c] = (float)(argb >> shifts[c] & 255) / 255.0f;
+}
+
 #endif

@@ -76,14 +76,11 @@ static HRESULT WINAPI device_GetDepthStencilSurface(IDirect3DDevice9Ex *self, ID
 }
 
 gr_color gr_d3d9_clear_color(D3DCOLOR color) {
-    static const int shifts[4] = {16, 8, 0, 24};
-    gr_color unpacked;
     gr_fpmode mode = gr_fpmode_enter();
-    volatile float largest = 255.0f; /* the divisions must happen between the two calls */
-    for (int i = 0; i < 4; i++) {
-        volatile float channel = (float)(color >> shifts[i] & 255) / largest;
-        unpacked.f[i] = channel;
-    }
+    volatile D3DCOLOR packed = color; /* with `unpacked`, keeps the divisions between the two calls */
+    gr_color channels;
+    gr_d3d9_unpack_color(packed, channels.f);
+    volatile gr_color unpacked = channels;
     gr_fpmode_leave(mode);
     return unpacked;
 }

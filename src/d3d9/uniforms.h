@@ -3,6 +3,7 @@
 #ifndef GR_D3D9_UNIFORMS_H
 #define GR_D3D9_UNIFORMS_H
 
+#include "d3d9/formats.h"
 #include "d3d9/state.h"
 
 /* Each stage numbers its own blocks. */
@@ -107,11 +108,5 @@ uint32_t gr_d3d9_vertex_uniforms(gr_d3d9_uniforms *uniforms, const gr_d3d9_state
                                  const uint32_t sizes[GR_D3D9_BLOCKS], gr_uniform_block blocks[GR_D3D9_BLOCKS]);
 uint32_t gr_d3d9_pixel_uniforms(gr_d3d9_uniforms *uniforms, const gr_d3d9_state *state,
                                 const uint32_t sizes[GR_D3D9_BLOCKS], gr_uniform_block blocks[GR_D3D9_BLOCKS]);
-
-/* To red, green, blue and alpha. */
-static inline void gr_d3d9_unpack_color(uint32_t argb, float color[4]) {
-    static const uint8_t shifts[4] = {16, 8, 0, 24};
-    for (int c = 0; c < 4; c++) color[c] = (float)(argb >> shifts[c] & 255) / 255.0f;
-}
 
 #endif
