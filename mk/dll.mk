@@ -1,6 +1,7 @@
 # `make dll` builds $(BUILD)/win64/d3d9.dll and $(BUILD)/win32/d3d9.dll with mingw-w64. Each is also a target of its
 # own. Any file under those two folders is made by running make again there with the cross compiler.
 # `make test-dll` tests the 64-bit one under Wine, and the 32-bit one too if WINE32 names a Wine that can run it.
+# ISAS_win64 and ISAS_win32 narrow the instruction sets, and DLL_CFLAGS_win64 and DLL_CFLAGS_win32 follow DLL_CFLAGS.
 
 MINGW_win64 ?= x86_64-w64-mingw32
 MINGW_win32 ?= i686-w64-mingw32
@@ -13,7 +14,7 @@ DLL_EXAMPLES := d3d9_scene gallery
 ifeq ($(findstring mingw,$(MACHINE)),)
 
 cross_make = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CC=$(MINGW_$(1))-gcc AR=$(MINGW_$(1))-ar \
-	CFLAGS='$(DLL_CFLAGS)' CPPFLAGS= LDFLAGS= SANITIZE=
+	CFLAGS='$(DLL_CFLAGS) $(DLL_CFLAGS_$(1))' CPPFLAGS= LDFLAGS= SANITIZE= $(if $(ISAS_$(1)),ISAS='$(ISAS_$(1))')
 
 .PHONY: dll cross-always
 dll: $(BUILD)/win64/d3d9.dll $(BUILD)/win32/d3d9.dll
@@ -58,6 +59,19 @@ $(HOST_HEADERS): $(BUILD)/include/%:
 	@test -e $(HOST_INCLUDE)/$* || { echo "$(HOST_INCLUDE)/$* is missing: run 'make deps' or set HOST_INCLUDE" >&2; exit 1; }
 	@mkdir -p $(@D)
 	@ln -sfn $(abspath $(HOST_INCLUDE))/$* $@
+
+# Reading <windows.h> is most of the front end's compile time. PRECOMPILE=1 reads it once, but defeats ccache.
+ifneq ($(PRECOMPILE),)
+PRECOMPILED := $(BUILD)/obj/precompiled_d3d9.h
+PRECOMPILED_USERS := $(patsubst %.c,$(BUILD)/obj/%.o,$(shell grep -L 'define INITGUID' src/d3d9/*.c))
+$(PRECOMPILED_USERS): private INCLUDES += -include $(PRECOMPILED) -Winvalid-pch
+$(PRECOMPILED_USERS): | $(PRECOMPILED).gch
+
+$(PRECOMPILED).gch:
+	@mkdir -p $(@D)
+	@echo '#include <d3d9.h>' >$(PRECOMPILED)
+	$(COMPILE_SOURCE) -DCONST_VTABLE -DCOBJMACROS -x c-header $(PRECOMPILED) -o $@
+endif
 
 # The front end's objects are named, so that the linker finds the decorated names of 32-bit exports.
 $(BUILD)/d3d9.dll: src/d3d9/d3d9.def $(filter $(BUILD)/obj/src/d3d9/%,$(LIB_OBJECTS)) $(LIBRARY)

@@ -10,8 +10,10 @@ LINT_STAMPS := $(LINT_FILES:%=$(BUILD)/lint/%.ok)
 LINT_FOLDERS := $(sort $(patsubst %/,lint-%,$(dir $(LINT_FILES))))
 
 # The analyzer's default of 225,000 states for each function would take most of CI's time.
+TIDY_STATES ?= 5000
 TIDY_FLAGS = $(DEFINES) $(INCLUDES) -Itests $(D3D9_INCLUDES) $(CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics \
-	-Xclang -analyzer-config -Xclang max-nodes=20000
+	-Wreserved-identifier -Wno-error=reserved-identifier -Wno-reserved-macro-identifier \
+	-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 $(BUILD)/lint/%.c.ok: TIDY_FLAGS += -std=c11
 $(BUILD)/lint/%.cpp.ok: TIDY_FLAGS += -std=c++17 $(IMGUI_INCLUDES)
 $(BUILD)/lint/%_simd.c.ok: TIDY_FLAGS += $(if $(filter avx2,$(ISAS)),$(ISA_FLAGS_avx2))

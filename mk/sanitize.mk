@@ -1,20 +1,45 @@
 # `make sanitize` runs the tests under AddressSanitizer with UndefinedBehaviorSanitizer, and under ThreadSanitizer,
 # each in a build of its own. SANITIZE_GOALS narrows that: `make sanitize-thread SANITIZE_GOALS=test-raster`.
-# ThreadSanitizer gets only the tests that start threads.
+# ThreadSanitizer gets only the folders that start threads.
+# `make sanitize-quick` takes a fraction of the time. It builds only the narrowest instruction set, whose kernels have
+# the same source as the others, and runs fewer scenes. It leaves out tests/raster, whose code the scenes run too, and
+# the examples. ThreadSanitizer gets only the tests about threads.
 
 SANITIZE_BUILD = CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' GOLDEN_THREADS=3
+# xxHash's forced inlining fails at -Og, and GCC's warnings are unreliable there.
+QUICK_BUILD = CFLAGS='-Og -g1 -w -DXXH_NO_INLINE_HINTS=1' TEST_CFLAGS= ISAS=$(firstword $(ISAS))
+ADDRESS := SANITIZE=address,undefined,float-cast-overflow
 THREADED_TESTS := test-base test-core test-raster test-scenes test-d3d9 test-goldens
 
-.PHONY: sanitize sanitize-address sanitize-thread
+.PHONY: sanitize sanitize-address sanitize-thread sanitize-quick sanitize-quick-address sanitize-quick-thread
 sanitize: sanitize-address sanitize-thread
+sanitize-quick: sanitize-quick-address sanitize-quick-thread
 
 sanitize-address:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow $(SANITIZE_BUILD) \
-		$(or $(SANITIZE_GOALS),test)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan $(ADDRESS) $(SANITIZE_BUILD) $(or $(SANITIZE_GOALS),test)
 
 sanitize-thread:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan SANITIZE=thread $(SANITIZE_BUILD) \
 		$(or $(SANITIZE_GOALS),$(THREADED_TESTS))
+
+sanitize-quick-address:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan-quick $(ADDRESS) $(QUICK_BUILD) GOLDRAST_SCENES=40 \
+		$(or $(SANITIZE_GOALS),$(filter-out test-raster,$(TEST_FOLDERS:%=test-%)))
+
+sanitize-quick-thread:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan-quick SANITIZE=thread $(QUICK_BUILD) GOLDRAST_SCENES=16 \
+		$(or $(SANITIZE_GOALS),test-threads)
+
+# The tests about threads: a Criterion pattern for each folder.
+THREAD_TESTS_base := *
+THREAD_TESTS_d3d9 := kinds/*thread*
+THREAD_TESTS_scenes := paths/*
+
+THREAD_GOALS := $(patsubst THREAD_TESTS_%,threads-%,$(filter THREAD_TESTS_%,$(.VARIABLES)))
+.PHONY: test-threads $(THREAD_GOALS)
+test-threads: $(THREAD_GOALS)
+$(THREAD_GOALS): threads-%: $(BUILD)/tests/%
+	$< --filter '$(THREAD_TESTS_$*)' $(TEST_FLAGS)
 
 # Criterion ignores the exit status of a test that has passed, so a leak or a race must kill the process to count.
 # Tests of allocation failure need malloc to return NULL.

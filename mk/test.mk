@@ -1,4 +1,5 @@
 # One Criterion program for each folder of tests/. `make test-shader` runs one; TEST_FLAGS goes to Criterion.
+# TEST_CFLAGS follows CFLAGS for the tests alone, which compile sooner with less optimisation.
 
 TEST_FOLDERS := $(filter-out support,$(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/*.c)))))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
@@ -11,7 +12,7 @@ test-%: $(BUILD)/tests/%
 
 $(BUILD)/obj/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -Itests -c $< -o $@
+	$(COMPILE) $(TEST_CFLAGS) -Itests -c $< -o $@
 
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 	@mkdir -p $(@D)

@@ -1,5 +1,5 @@
 /* Captures pass 2 GiB on 32-bit systems too. */
-#define _FILE_OFFSET_BITS 64 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _FILE_OFFSET_BITS 64
 
 #include "capture/chunks.h"
 
