@@ -2,7 +2,7 @@
 #ifndef GOLDRAST_CAPTURE_H
 #define GOLDRAST_CAPTURE_H
 
-#include "draw.h"
+#include "polygon.h"
 
 #define GR_CAPTURE_VERSION 1
 
@@ -37,7 +37,9 @@ typedef enum gr_step_kind {
     GR_STEP_DRAW,
     GR_STEP_DISPATCH,
     GR_STEP_PRESENT,
-    GR_STEP_FINISH, /* the program waited or read something, which ends a run of sorted draws */
+    GR_STEP_FINISH,        /* the program waited or read something, which ends a run of sorted draws */
+    GR_STEP_DRAW_POLYGONS, /* counts as a draw */
+    GR_STEP_APPLY_PALETTE,
 } gr_step_kind;
 
 /* One decoded command, with handles of the replay's context. It and all that it points to last until the next
@@ -63,10 +65,16 @@ typedef struct gr_step {
     gr_clear_desc clear;
     gr_draw_desc draw;
     gr_dispatch_desc dispatch;
+    gr_polygons_desc polygons;
+    gr_palette_desc palette;
 
     /* END: the program was killed or never destroyed its context. Steps after the last present are part of a frame. */
     bool unfinished;
 } gr_step;
+
+static inline bool gr_step_is_draw(const gr_step *step) {
+    return step->kind == GR_STEP_DRAW || step->kind == GR_STEP_DRAW_POLYGONS;
+}
 
 typedef struct gr_replay_info {
     uint32_t format_version, rules_version; /* of the writer */

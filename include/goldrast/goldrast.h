@@ -16,6 +16,8 @@
 #include "resource.h"
 #include "sampler.h"
 #include "sh.h"
+#include "sh_files.h"
+#include "sh_shape.h"
 #include "state.h"
 
 #endif

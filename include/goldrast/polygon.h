@@ -9,6 +9,7 @@ enum {
     GR_MAX_CORNERS = 255,
     GR_MAX_DRAW_CORNERS = 1 << 26,
     GR_MAX_POLYGON_TEXTURES = 256,
+    GR_PALETTE_BYTES = 256 * 4,
     GR_CLEAR_TEXEL = 255, /* a texel of this value is never drawn */
 };
 

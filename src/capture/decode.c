@@ -37,6 +37,9 @@ static const void *get_pointer(gr_decoder *decoder, const gr_field *field, uint8
     const void *pointer = NULL;
     if (field->type == GR_FIELD_BLOB) {
         pointer = gr_blobs_get(&decoder->blobs, &decoder->in, &decoder->arena, &count);
+        if (count % field->item_size)
+            gr_chunks_fail(&decoder->in, GR_ERR_CORRUPT, "%s ends within an item", field->name);
+        count /= field->item_size;
     } else {
         count = (uint32_t)gr_chunks_get_number(&decoder->in, field->most, field->name);
         pointer = get_list(decoder, field->layout, count);

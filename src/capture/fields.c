@@ -19,7 +19,8 @@
 #define OPTIONAL(T, m, of) {POINTER(T, m, GR_FIELD_OPTIONAL), .layout = &(of)}
 #define LIST(T, m, of, n, limit) \
     {POINTER(T, m, GR_FIELD_LIST), .layout = &(of), .count_offset = offsetof(T, n), .most = (limit)}
-#define BLOB(T, m, n) {POINTER(T, m, GR_FIELD_BLOB), .count_offset = offsetof(T, n)}
+#define PACKED(T, m, n, bytes) {POINTER(T, m, GR_FIELD_BLOB), .count_offset = offsetof(T, n), .item_size = (bytes)}
+#define BLOB(T, m, n) PACKED(T, m, n, 1)
 #define LABEL(T, m) {POINTER(T, m, GR_FIELD_LABEL)}
 #define OBJECT AT_MOST(gr_step, object, GR_CAPTURE_MAX_OBJECT)
 
@@ -281,6 +282,26 @@ LAYOUT(dispatch, gr_step,
     STRUCT(gr_step, dispatch.compute, stage),
     WORDS(gr_step, dispatch.groups, 3));
 
+LAYOUT(texture, gr_texture,
+    HANDLE(gr_texture, id));
+
+_Static_assert(sizeof(gr_polygon) == 8 && sizeof(gr_corner) == 24, "these are stored as they lie in memory");
+
+LAYOUT(polygons, gr_step,
+    STRUCT(gr_step, polygons.target, attachment),
+    OPTIONAL(gr_step, polygons.clip, rect),
+    PACKED(gr_step, polygons.polygons, polygons.polygon_count, sizeof(gr_polygon)),
+    PACKED(gr_step, polygons.corners, polygons.corner_count, sizeof(gr_corner)),
+    LIST(gr_step, polygons.textures, texture, polygons.texture_count, GR_MAX_POLYGON_TEXTURES),
+    HANDLE(gr_step, polygons.tables),
+    BOOLEAN(gr_step, polygons.sorted),
+    NUMBER(gr_step, polygons.sort_key));
+
+LAYOUT(palette, gr_step,
+    HANDLE(gr_step, palette.indices),
+    HANDLE(gr_step, palette.picture),
+    BLOB(gr_step, data, size));
+
 /* clang-format on */
 
 static const gr_layout nothing = {.size = sizeof(gr_step)};
@@ -300,4 +321,6 @@ const gr_layout *const gr_step_layouts[GR_STEP_KINDS] = {
     [GR_STEP_DISPATCH] = &dispatch,
     [GR_STEP_PRESENT] = &object_alone,
     [GR_STEP_FINISH] = &nothing,
+    [GR_STEP_DRAW_POLYGONS] = &polygons,
+    [GR_STEP_APPLY_PALETTE] = &palette,
 };

@@ -8,7 +8,7 @@ enum {
     GR_CAPTURE_MAX_OBJECT = 1 << 22, /* the greatest number of an object, and so the most that live at once */
     GR_CAPTURE_MAX_LABEL = 47,
     GR_FIELD_BITS = 6, /* a key is the field's number, from 1, under the index of its element */
-    GR_STEP_KINDS = GR_STEP_FINISH + 1,
+    GR_STEP_KINDS = GR_STEP_APPLY_PALETTE + 1,
 };
 
 typedef enum gr_field_type {
@@ -17,7 +17,7 @@ typedef enum gr_field_type {
     GR_FIELD_STRUCT,   /* in place */
     GR_FIELD_OPTIONAL, /* a pointer to one struct, or NULL */
     GR_FIELD_LIST,     /* a pointer to structs, with a count */
-    GR_FIELD_BLOB,     /* a pointer to bytes, with a count */
+    GR_FIELD_BLOB,     /* a pointer to bytes, or to structs without padding, with a count */
     GR_FIELD_LABEL,
 } gr_field_type;
 
@@ -27,6 +27,7 @@ typedef struct gr_field {
     uint32_t offset, size; /* `size` is that of one element */
     uint32_t elements;     /* 1, or the length of an array in place */
     uint32_t count_offset; /* of the uint32_t that counts a list or blob */
+    uint32_t item_size;    /* of what a blob counts */
     uint64_t most;         /* of a number, or of a list's count */
     const struct gr_layout *layout;
 } gr_field;

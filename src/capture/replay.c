@@ -115,6 +115,14 @@ static void describe_old_object(gr_replay *replay) {
     step->texture.label = step->label;
 }
 
+static void describe_palette(gr_replay *replay) {
+    gr_step *step = &replay->step;
+    step->palette.colors = step->data;
+    if (step->size != GR_PALETTE_BYTES)
+        gr_chunks_fail(&replay->decoder.in, GR_ERR_CORRUPT, "a palette has %" PRIu32 " bytes, not %d", step->size,
+                       GR_PALETTE_BYTES);
+}
+
 static void describe(gr_replay *replay) {
     replay->number = (uint32_t)replay->step.object;
     switch (replay->step.kind) {
@@ -126,6 +134,7 @@ static void describe(gr_replay *replay) {
     case GR_STEP_WRITE_BUFFER:
     case GR_STEP_WRITE_TEXTURE:
     case GR_STEP_PRESENT: describe_old_object(replay); break;
+    case GR_STEP_APPLY_PALETTE: describe_palette(replay); break;
     case GR_STEP_END: gr_chunks_expect_end(&replay->decoder.in); break;
     default: break;
     }
@@ -142,7 +151,7 @@ static void advance(gr_replay *replay) {
     step->frame = replay->frame;
     step->draw_index = replay->draws;
     replay->ended = step->kind == GR_STEP_END;
-    if (step->kind == GR_STEP_DRAW) replay->draws++;
+    if (gr_step_is_draw(step)) replay->draws++;
     if (step->kind == GR_STEP_PRESENT) replay->frame++, replay->draws = 0, replay->has_frame = true;
 }
 
@@ -216,6 +225,8 @@ static gr_status run(gr_replay *replay) {
     case GR_STEP_BLIT: return gr_blit(context, &step->blit);
     case GR_STEP_CLEAR: return gr_clear(context, &step->clear);
     case GR_STEP_DRAW: return gr_draw(context, &step->draw);
+    case GR_STEP_DRAW_POLYGONS: return gr_draw_polygons(context, &step->polygons);
+    case GR_STEP_APPLY_PALETTE: return gr_apply_palette(context, &step->palette);
     case GR_STEP_DISPATCH: return gr_dispatch(context, &step->dispatch);
     case GR_STEP_PRESENT: return gr_present(context, step->presented);
     case GR_STEP_FINISH: return gr_finish(context);

@@ -132,6 +132,13 @@ void gr_encode_command(gr_encoder *encoder, const gr_context *context, const gr_
     case GR_COMMAND_DESTROY: step.kind = GR_STEP_DESTROY; break;
     case GR_COMMAND_BLIT: step.kind = GR_STEP_BLIT, step.blit = *command->blit; break;
     case GR_COMMAND_CLEAR: step.kind = GR_STEP_CLEAR, step.clear = *command->clear; break;
+    case GR_COMMAND_DRAW_POLYGONS: step.kind = GR_STEP_DRAW_POLYGONS, step.polygons = *command->polygons; break;
+    case GR_COMMAND_APPLY_PALETTE:
+        step.kind = GR_STEP_APPLY_PALETTE;
+        step.palette = *command->palette;
+        step.data = step.palette.colors;
+        step.size = GR_PALETTE_BYTES;
+        break;
     case GR_COMMAND_PRESENT: step.kind = GR_STEP_PRESENT; break;
     case GR_COMMAND_WRITE_TEXTURE:
         encode_texels(encoder, context, &command->texels.region, 0, command->input, command->texels.pitch);

@@ -73,6 +73,7 @@ static void take(gr_writer *writer, const gr_command *command) {
     if (!waits || writer->in_sorted_run) gr_encode_command(&writer->encoder, writer->context, command);
     if (waits || command->kind == GR_COMMAND_PRESENT) writer->in_sorted_run = false;
     if (command->kind == GR_COMMAND_DRAW) writer->in_sorted_run = command->draw->sorted;
+    if (command->kind == GR_COMMAND_DRAW_POLYGONS) writer->in_sorted_run = command->polygons->sorted;
     if (command->kind != GR_COMMAND_PRESENT) return;
     gr_chunks_flush(&writer->encoder.out);
     if (writer->frames_left && --writer->frames_left == 0) end_file(writer);

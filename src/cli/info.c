@@ -7,7 +7,7 @@
 #include "cli/sh_scene.h"
 #include "cli/sh_source.h"
 
-/* Of the kinds of step that are counted. */
+/* Of the kinds of step that are listed. Those with a plural are counted. */
 static const struct {
     const char *one, *many;
 } step_names[] = {
@@ -21,6 +21,8 @@ static const struct {
     [GR_STEP_CLEAR] = {"clear", "clears"},
     [GR_STEP_DRAW] = {"draw", "draws"},
     [GR_STEP_DISPATCH] = {"dispatch", "dispatches"},
+    [GR_STEP_DRAW_POLYGONS] = {"draw_polygons", NULL},
+    [GR_STEP_APPLY_PALETTE] = {"apply_palette", NULL},
 };
 
 typedef struct listing {
@@ -31,11 +33,16 @@ typedef struct listing {
     int64_t counts[GR_STEP_DISPATCH + 1];
 } listing;
 
+static gr_step_kind counted_as(const gr_step *step) {
+    if (gr_step_is_draw(step)) return GR_STEP_DRAW;
+    return step->kind == GR_STEP_APPLY_PALETTE ? GR_STEP_BLIT : step->kind;
+}
+
 static bool is_command(gr_step_kind kind) { return kind >= GR_STEP_WRITE_BUFFER && kind <= GR_STEP_DISPATCH; }
 
 static gr_status count_step(gr_walk *walk, const gr_step *step) {
     listing *l = walk->user;
-    if (step->kind <= GR_STEP_DISPATCH) l->counts[step->kind]++;
+    if (counted_as(step) <= GR_STEP_DISPATCH) l->counts[counted_as(step)]++;
     return GR_OK;
 }
 
@@ -62,12 +69,12 @@ static gr_status list_command(gr_walk *walk, const gr_step *step) {
     listing *l = walk->user;
     if (step->frame != l->frame) return GR_OK;
     walk->stop = step->kind == GR_STEP_PRESENT;
-    if (!is_command(step->kind)) return GR_OK;
-    if (l->request.has_draw && (step->kind != GR_STEP_DRAW || step->draw_index != l->request.draw)) return GR_OK;
+    if (!is_command(counted_as(step))) return GR_OK;
+    if (l->request.has_draw && (!gr_step_is_draw(step) || step->draw_index != l->request.draw)) return GR_OK;
     gr_record_open(&l->out);
     gr_record_word(&l->out, "command", step_names[step->kind].one);
     gr_record_integer(&l->out, "frame", step->frame);
-    if (step->kind == GR_STEP_DRAW) gr_record_integer(&l->out, "draw", step->draw_index);
+    if (gr_step_is_draw(step)) gr_record_integer(&l->out, "draw", step->draw_index);
     gr_info_state(&l->out, walk, step);
     gr_record_close(&l->out);
     return GR_OK;

@@ -390,6 +390,17 @@ static void print_draw(const printer *p, const gr_draw_desc *given) {
         if (d.framebuffer.color[i].texture.id) print_item(p, "", "blend", i, blend_fields, &d.blend[i]);
 }
 
+static void print_polygons(const printer *p, const gr_polygons_desc *d) {
+    gr_record_integer(p->out, "polygon_count", d->polygon_count);
+    gr_record_integer(p->out, "corner_count", d->corner_count);
+    if (d->tables.id) gr_record_integer(p->out, "tables", gr_walk_number(p->walk, d->tables.id));
+    if (d->sorted) gr_record_integer(p->out, "sort_key", d->sort_key);
+    print_group(p, "target", attachment_fields, &d->target);
+    print_rect(p, "clip", d->clip);
+    for (uint32_t i = 0; i < d->texture_count; i++)
+        print_item(p, "", "textures", i, attachment_fields, &(gr_attachment){.texture = d->textures[i]});
+}
+
 void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step) {
     const printer p = {out, walk};
     switch (step->kind) {
@@ -414,6 +425,11 @@ void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step) {
         print_stage(&p, "compute", &step->dispatch.compute);
         break;
     case GR_STEP_DRAW: print_draw(&p, &step->draw); break;
+    case GR_STEP_DRAW_POLYGONS: print_polygons(&p, &step->polygons); break;
+    case GR_STEP_APPLY_PALETTE:
+        gr_record_integer(out, "indices", gr_walk_number(walk, step->palette.indices.id));
+        gr_record_integer(out, "picture", gr_walk_number(walk, step->palette.picture.id));
+        break;
     default: break;
     }
 }

@@ -52,6 +52,7 @@ static gr_attachment attachment_of(const rendering *r, const gr_step *step) {
     bool depth = r->request.plane == GR_INPUT_DEPTH_STENCIL;
     if (step->kind == GR_STEP_PRESENT)
         return depth ? pair_of(r, step->presented).depth : (gr_attachment){.texture = step->presented};
+    if (step->kind == GR_STEP_DRAW_POLYGONS) return depth ? (gr_attachment){0} : step->polygons.target;
     const gr_framebuffer *framebuffer = &step->draw.framebuffer;
     size_t first = 0;
     while (first < GR_MAX_TARGETS - 1 && !framebuffer->color[first].texture.id) first++;
@@ -79,7 +80,7 @@ static gr_status read_attachment(gr_walk *walk, gr_attachment attachment, gr_ima
 static bool is_wanted(const gr_input_request *request, const gr_step *step) {
     if (request->has_frame && step->frame != request->frame) return false;
     if (!request->has_draw) return step->kind == GR_STEP_PRESENT;
-    return step->kind == GR_STEP_DRAW && step->draw_index == request->draw;
+    return gr_step_is_draw(step) && step->draw_index == request->draw;
 }
 
 static gr_status visit_step(gr_walk *walk, const gr_step *step) {

@@ -11,11 +11,12 @@
 
 enum { MOST_SOURCES = 8 };
 
-/* A clear or a fragment or, with `copy`, a blit or a write, of which only the draw and the target are known. */
+/* A clear or a fragment or, with `copy`, a blit, a palette or a write, of which only the draw and the target are known.
+ */
 typedef struct entry {
     gr_pixel_event event;
     const char *copy;
-    gr_texture source; /* of a blit */
+    gr_texture source; /* of a blit or a palette */
     bool in_place;     /* the blit neither moves nor scales */
 } entry;
 
@@ -55,6 +56,12 @@ static void add_copy(history *h, const gr_step *step) {
         e.source = from->texture;
         e.in_place = from->level == region->level && memcmp(&from->box, box, sizeof *box) == 0;
     }
+    add(h, &e);
+}
+
+static void add_palette(history *h, const gr_step *step) {
+    entry e = {.event.draw = step->draw_index, .copy = "palette", .source = step->palette.indices, .in_place = true};
+    e.event.framebuffer.color[0].texture = step->palette.picture;
     add(h, &e);
 }
 
@@ -208,12 +215,11 @@ static gr_status visit_step(gr_walk *walk, const gr_step *step) {
     history *h = walk->user;
     bool presents = step->kind == GR_STEP_PRESENT;
     if (!h->watching) return step->frame + presents == h->frame ? start_watching(walk) : GR_OK;
-    if (step->kind == GR_STEP_DRAW || step->kind == GR_STEP_CLEAR)
-        h->sorting = step->kind == GR_STEP_DRAW && step->draw.sorted;
-    if (step->kind == GR_STEP_BLIT || step->kind == GR_STEP_WRITE_TEXTURE) {
+    if (gr_step_is_draw(step) || step->kind == GR_STEP_CLEAR) h->sorting = step->draw.sorted || step->polygons.sorted;
+    if (step->kind == GR_STEP_BLIT || step->kind == GR_STEP_WRITE_TEXTURE || step->kind == GR_STEP_APPLY_PALETTE) {
         /* Work that waits is reported first, unless that would end a run of sorted draws. */
         gr_status status = h->sorting ? GR_OK : gr_walk_check(walk, gr_finish(walk->context));
-        add_copy(h, step);
+        (step->kind == GR_STEP_APPLY_PALETTE ? add_palette : add_copy)(h, step);
         return status;
     }
     if (!presents) return GR_OK;
