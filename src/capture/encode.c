@@ -60,10 +60,10 @@ static void put_value(gr_encoder *encoder, const gr_field *field, const uint8_t 
     case GR_FIELD_HANDLE: gr_chunks_put_number(out, gr_handle_slot(number_at(at, field->size))); break;
     case GR_FIELD_STRUCT: put_struct(encoder, field->layout, at); break;
     case GR_FIELD_OPTIONAL: put_struct(encoder, field->layout, pointer_at(at)); break;
-    case GR_FIELD_LIST:
-        put_list(encoder, field->layout, pointer_at(at), count_of(field, base) * field->item_size);
+    case GR_FIELD_LIST: put_list(encoder, field->layout, pointer_at(at), count_of(field, base)); break;
+    case GR_FIELD_BLOB:
+        gr_blobs_put(&encoder->blobs, out, pointer_at(at), count_of(field, base) * field->item_size);
         break;
-    case GR_FIELD_BLOB: gr_blobs_put(&encoder->blobs, out, pointer_at(at), count_of(field, base)); break;
     case GR_FIELD_LABEL: put_label(out, pointer_at(at)); break;
     }
 }
