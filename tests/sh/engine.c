@@ -488,12 +488,27 @@ static void draw_crowd(setup how, uint32_t picture[HEIGHT][WIDTH]) {
     close_studio(s);
 }
 
-Test(engine, every_path_draws_the_same) {
+Test(engine, every_path_and_a_replay_draw_the_same) {
     static uint32_t expected[HEIGHT][WIDTH], picture[HEIGHT][WIDTH];
-    draw_crowd((setup){.context = {.threads = 1, .isa = GR_ISA_SCALAR}, .dispatch = GR_SH_DISPATCH_LOOP}, expected);
+    char path[] = "/tmp/goldrast-sh-XXXXXX";
+    close(mkstemp(path));
+    draw_crowd(
+        (setup){.context = {.threads = 1, .isa = GR_ISA_SCALAR}, .dispatch = GR_SH_DISPATCH_LOOP, .capture = path},
+        expected);
     for (gr_isa isa = GR_ISA_SCALAR; isa < GR_ISA_COUNT; isa++) {
         if (!gr_isa_available(isa)) continue;
         draw_crowd((setup){.context = {.threads = isa, .isa = isa}}, picture);
         cr_expect_arr_eq(picture, expected, sizeof picture, "%s", gr_isa_name(isa));
     }
+    studio *s = open_studio((setup){0});
+    gr_replay *replay;
+    gr_step *step;
+    RIG_CALL(s, gr_replay_open(s->context, path, &replay));
+    RIG_CALL(s, gr_replay_frame(replay, &step));
+    memset(picture, 0, sizeof picture);
+    RIG_CALL(s, gr_texture_read(s->context, &(gr_region){.texture = step->presented}, picture, (gr_pitch){0}));
+    cr_expect_arr_eq(picture, expected, sizeof picture, "the replay");
+    gr_replay_close(replay);
+    unlink(path);
+    close_studio(s);
 }
