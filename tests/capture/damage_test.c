@@ -65,6 +65,8 @@ Test(damage, false_records_are_refused_with_their_cause) {
         {{GR_STEP_DRAW, 60, 1}, GR_ERR_UNSUPPORTED, "unknown key 60"},
         {{GR_STEP_DRAW, 3, 1, 3, 1}, GR_ERR_CORRUPT, "out of order"},
         {{GR_STEP_DRAW, 10, 17}, GR_ERR_CORRUPT, "draw.streams is 17"},
+        {{GR_STEP_DRAW_POLYGONS, 3, 1, 9}, GR_ERR_CORRUPT, "polygons.polygons ends within an item"},
+        {{GR_STEP_APPLY_PALETTE}, GR_ERR_CORRUPT, "a palette has 0 bytes"},
         {{GR_STEP_DRAW}, GR_ERR_CORRUPT, "framebuffer"},
         {{GR_STEP_PRESENT, 1, 5}, GR_ERR_CORRUPT, "object 5"},
         {{GR_STEP_CREATE_QUERY, 1, UINT32_MAX}, GR_ERR_CORRUPT, "the most is 4194304"},

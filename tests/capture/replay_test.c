@@ -1,4 +1,5 @@
 #include "film.h"
+#include "support/polygon_scene.h"
 #include "support/scene.h"
 
 #include <stdlib.h>
@@ -52,6 +53,20 @@ Test(replay, random_scenes_give_the_live_pixels) {
         RIG_ASSERT(count_matches(context, path, &live) == live.count, "scene %u differs", number);
     }
     gr_context_destroy(context);
+}
+
+Test(replay, polygon_scenes_give_the_live_pixels) {
+    enum { FRAMES = 16, FIRST_SEED = 3 };
+    gr_hash live[FRAMES];
+    gr_context *context = new_context();
+    cr_assert_eq(gr_capture_start(context, &(gr_capture_desc){.path = "polygons.grc"}), GR_OK);
+    for (uint32_t i = 0; i < FRAMES; i++) live[i] = polygon_scene(context, FIRST_SEED + i);
+    gr_context_destroy(context);
+    context = new_context();
+    film seen = film_replay(context, "polygons.grc");
+    gr_context_destroy(context);
+    cr_assert_eq(seen.count, FRAMES, "%s", seen.error.message);
+    for (uint32_t i = 0; i < FRAMES; i++) cr_assert_str_eq(seen.frames[i].text, live[i].text);
 }
 
 static void expect_frames(const char *path, const film *live, uint32_t first, uint32_t count) {
