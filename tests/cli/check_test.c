@@ -1,26 +1,12 @@
 /* Runs `goldrast check` and `goldrast bless` on captures of one colour each. */
+#include "sandbox.h"
+
 #include <criterion/criterion.h>
 #include <goldrast/capture.h>
 #include <goldrast/goldrast.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-static char folder[] = "/tmp/goldrast-check-XXXXXX";
-
-/* Runs a line of shell, in which $G is the command, and checks its status and that its output holds `text`. */
-static void expect(const char *line, int status, const char *text) {
-    char command[1024], output[4096];
-    snprintf(command, sizeof command, "{ %s; } 2>&1", line);
-    FILE *pipe = popen(command, "r");
-    cr_assert_not_null(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    int result = pclose(pipe);
-    cr_expect(WIFEXITED(result) && WEXITSTATUS(result) == status, "%s: wait status %#x\n%s", line, result, output);
-    cr_expect_not_null(strstr(output, text), "%s: \"%s\" is not in:\n%s", line, text, output);
-}
 
 static void record(const char *path, float red) {
     gr_context *context = NULL;
@@ -35,23 +21,14 @@ static void record(const char *path, float red) {
 }
 
 static void enter(void) {
-    const char *given = getenv("GOLDRAST_COMMAND");
-    char *command = realpath(given ? given : "build/goldrast", NULL);
-    cr_assert(command && setenv("G", command, 1) == 0 && mkdtemp(folder) && chdir(folder) == 0);
-    free(command);
+    sandbox_enter();
     expect("mkdir -p in/sub", 0, "");
     record("in/a.grc", 0);
     record("in/b.grc", 0);
     record("in/sub/\xc3\xa9 c.grc", 1);
 }
 
-static void leave(void) {
-    char line[64];
-    snprintf(line, sizeof line, "rm -rf %s", folder);
-    expect(line, 0, "");
-}
-
-TestSuite(check, .init = enter, .fini = leave);
+TestSuite(check, .init = enter, .fini = sandbox_leave);
 
 Test(check, a_change_fails_until_it_is_blessed) {
     expect("\"$G\" check in", 1, "0 passed, 3 missing");
