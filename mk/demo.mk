@@ -6,6 +6,7 @@
 
 DEMOS := $(addprefix $(BUILD)/examples/,d3d9_scene imgui_demo)
 GALLERY := $(BUILD)/examples/gallery
+SH_GALLERY := $(BUILD)/examples/sh_gallery
 
 # To use a checkout of Dear ImGui, point these at it and at a library built from it.
 IMGUI_BACKEND ?= /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_dx9.cpp
@@ -27,25 +28,25 @@ goldens = sh mk/goldens.sh $(1) $(BUILD) $(filter $(BUILD)/examples/%,$^)
 demo: $(DEMOS) $(BUILD)/goldrast
 	@$(call goldens,check)
 
-gallery: $(GALLERY) $(BUILD)/goldrast
+gallery: $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
 	@$(call goldens,check)
 
-demo-bless: $(DEMOS) $(GALLERY) $(BUILD)/goldrast
+demo-bless: $(DEMOS) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
 	@$(call goldens,bless)
 
 # Sanitizers are slow, so they get only the small pictures and the widest instruction set.
 test-goldens: test-goldens-small $(if $(SANITIZE),,test-goldens-scene)
 
-test-goldens-small: $(BUILD)/examples/imgui_demo $(GALLERY) $(BUILD)/goldrast
+test-goldens-small: $(BUILD)/examples/imgui_demo $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
 	@$(if $(SANITIZE),GOLDEN_ISAS=widest) $(call goldens,every-path)
 
 test-goldens-scene: $(BUILD)/examples/d3d9_scene $(BUILD)/goldrast
 	@GOLDEN_SCALAR_THREADS=3 $(call goldens,every-path)
 
-test-goldens-full: $(DEMOS) $(GALLERY) $(BUILD)/goldrast
+test-goldens-full: $(DEMOS) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
 	@$(call goldens,every-path)
 
-test-replay: $(if $(SANITIZE),$(BUILD)/examples/imgui_demo,$(DEMOS)) $(GALLERY) $(BUILD)/goldrast
+test-replay: $(if $(SANITIZE),$(BUILD)/examples/imgui_demo,$(DEMOS)) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
 	@$(call goldens,replay)
 
 # Times `goldrast check` on 500 and on 5,000 captures.
@@ -91,6 +92,10 @@ $(BUILD)/examples/d3d9_scene: $(SCENE_OBJECTS)
 $(GALLERY): $(GALLERY_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBS) -o $@
+
+$(SH_GALLERY): examples/sh/gallery.sh
+	@mkdir -p $(@D)
+	@cp $< $@ && chmod +x $@
 
 # For Windows: `make build/win64/gallery.exe`. It draws with any d3d9.dll, and takes only hashes and PNG from the library.
 $(BUILD)/gallery.exe: $(GALLERY_OBJECTS) $(LIBRARY)

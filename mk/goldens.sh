@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: goldens.sh check|every-path|replay|bless BUILD PROGRAM...
-# Runs each program as `PROGRAM OUT.png`, or the gallery as `gallery FOLDER`. For each line "HASH  FOLDER/NAME.png"
+# Runs each program as `PROGRAM OUT.png`, or a gallery as `gallery FOLDER`. For each line "HASH  FOLDER/NAME.png"
 # that it prints, compares the hash with ref_images/hashes.txt.
 # A program that draws what a third party gives it also prints "# input of NAME: VERSION, CHECKSUM". Its golden holds
 # only for the version in the list. If it saves that input as OUT.png.input, later runs find it in $GOLDEN_INPUT.
@@ -28,11 +28,13 @@ mismatch() {
     status=1
 }
 
+is_gallery() { [ "${title%gallery}" != "$title" ]; }
+
 # render FOLDER [VARIABLE=VALUE]...: runs $program. Sets $output to its lines as the list has them, and $names.
 render() {
     folder=$1 target=$1/$title.png
     shift
-    [ "$title" != gallery ] || target=$folder
+    ! is_gallery || target=$folder
     mkdir -p "$folder"
     output=$(env GOLDEN_INPUT="$goldens/$title.png.input" "$@" "$program" "$target" ${scene:+"$scene"}) || die "$title: failed: $* $program $target"
     output=$(echo "$output" | sed -n -e '/^# input of /p' -e 's|^\([0-9a-f]\{32\}\)  .*/\(.*\)\.png$|\1  \2|p')
@@ -120,9 +122,9 @@ record() {
     recorded=''
     for program; do
         title=${program##*/} pictures=${program##*/}
-        [ "$title" != gallery ] || pictures=$("$program" --list)
+        ! is_gallery || pictures=$("$program" --list)
         for picture in $pictures; do
-            [ "$title" != gallery ] || scene=$picture
+            ! is_gallery || scene=$picture
             render "$build/captures-live" GOLDRAST_CAPTURE="$captures/$picture.grc"
             recorded=$(printf '%s\n' "$recorded" "$output") scene=''
         done
@@ -162,6 +164,7 @@ bless() {
     done
 }
 
+export GOLDRAST_COMMAND="$build/goldrast"
 cpu=$("$build/goldrast" cpu) || exit 2
 header="# goldrast goldens 1, rules $(echo "$cpu" | sed -n 's/^rules: //p')"
 isas=$(echo "$cpu" | sed -n 's/^available: //p')
