@@ -57,10 +57,14 @@ static void wipe(sheet *s, uint32_t index) {
     RIG_CALL(s, gr_clear(s->context, &(gr_clear_desc){.framebuffer.color = {s->desc.target}, .color.u = {index}}));
 }
 
-static int number(FILE *file, const char *format) {
-    int value = 0;
-    RIG_ASSERT(fscanf(file, format, &value) == 1, "a sample lacks a number");
-    return value;
+/* Steps over any words before it. */
+static int number(FILE *file, int base) {
+    for (char word[16], *end; fscanf(file, "%15s", word) == 1;) {
+        long value = strtol(word, &end, base);
+        if (!*end) return (int)value;
+    }
+    cr_assert_fail("a sample lacks a number");
+    return 0;
 }
 
 /* In the samples a clear texel shows the corners' index, unless that is 0. */
@@ -68,19 +72,22 @@ static void draw_sample_polygon(sheet *s, FILE *file) {
     char fill[16], entry[16];
     gr_corner corners[8];
     cr_assert_eq(fscanf(file, "%15s %15s", fill, entry), 2);
-    gr_polygon p = {.flags = (number(file, "%d") ? GR_POLYGON_NO_OVERLAP : 0) | (*entry == 'd' ? GR_POLYGON_UNCUT : 0)};
-    p.color = number(file, "%d");
-    p.corner_count = number(file, "%d");
-    for (gr_corner *c = corners; c < corners + p.corner_count; c++)
-        cr_assert_eq(fscanf(file, " vertex %d %d %d %d %d", &c->x, &c->y, &c->u, &c->v, &c->index), 5);
+    gr_polygon p = {.flags = (number(file, 10) ? GR_POLYGON_NO_OVERLAP : 0) | (*entry == 'd' ? GR_POLYGON_UNCUT : 0)};
+    p.color = number(file, 10);
+    p.corner_count = number(file, 10);
+    for (gr_corner *c = corners; c < corners + p.corner_count; c++) {
+        c->x = number(file, 10), c->y = number(file, 10);
+        c->u = number(file, 10), c->v = number(file, 10), c->index = number(file, 10);
+    }
     if (*fill == 't') p.mapping = GR_MAPPING_AFFINE;
     if (*fill != 'f') p.fill = p.mapping && !corners->index ? GR_POLYGON_UNFILLED : GR_POLYGON_GOURAUD;
     draw(s, p, corners);
 }
 
 static void draw_sample(sheet *s, FILE *file) {
-    int left, top, right, bottom;
-    cr_assert_eq(fscanf(file, "surface 32 24 clip %d %d %d %d", &left, &top, &right, &bottom), 4);
+    cr_assert_eq(number(file, 10), 32);
+    cr_assert_eq(number(file, 10), 24);
+    int left = number(file, 10), top = number(file, 10), right = number(file, 10), bottom = number(file, 10);
     gr_rect clip = {left, top, right - left + 1, bottom - top + 1};
     s->desc.clip = &clip;
     for (char word[16]; fscanf(file, "%15s", word) == 1;) {
@@ -88,8 +95,8 @@ static void draw_sample(sheet *s, FILE *file) {
             draw_sample_polygon(s, file);
             continue;
         }
-        int width = number(file, "%d"), height = number(file, "%d");
-        for (int i = 0; i < width * height; i++) s->pixels[i] = number(file, "%d");
+        int width = number(file, 10), height = number(file, 10);
+        for (int i = 0; i < width * height; i++) s->pixels[i] = number(file, 10);
         s->texture = indices(s, width, height, s->pixels);
     }
     s->desc.clip = NULL;
@@ -106,7 +113,7 @@ static void check_samples(gr_isa isa) {
         draw_sample(&s, in);
         read_sheet(&s);
         for (int at = 0; at < 32 * 24; at++)
-            RIG_ASSERT(s.pixels[at] == number(out, "%x"), "%s: (%d, %d)", found.gl_pathv[i], at % 32, at / 32);
+            RIG_ASSERT(s.pixels[at] == number(out, 16), "%s: (%d, %d)", found.gl_pathv[i], at % 32, at / 32);
         fclose(in);
         fclose(out);
     }
