@@ -15,7 +15,7 @@
 GR_PRINTF(3, 4) void gr_error_set(gr_error *error, gr_status status, const char *format, ...);
 
 /* Fills `error` unless it is NULL, and gives `status`. A macro, so that analysers see that it is not GR_OK. */
-#define gr_fail(error, status, ...) (gr_error_set(error, status, __VA_ARGS__), (status))
+#define gr_fail(error, status, ...) (gr_error_set(error, status, __VA_ARGS__), (gr_status)(status))
 
 /* Returns from the caller unless the call succeeds. */
 #define GR_TRY(call)                                                                                                   \
