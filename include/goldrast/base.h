@@ -99,7 +99,7 @@ enum {
     GR_MAX_STREAMS = 16,   /* vertex streams */
     GR_MAX_LOCATIONS = 32, /* four-component vertex attributes, and varyings */
     GR_MAX_CLIP_PLANES = 8,
-    GR_MAX_UNIFORM_BLOCKS = 18, /* this and the next three count per stage */
+    GR_MAX_UNIFORM_BLOCKS = 20, /* this and the next three count per stage */
     GR_MAX_TEXTURES = 32,
     GR_MAX_STORAGE_BUFFERS = 16,
     GR_MAX_STORAGE_IMAGES = 8,

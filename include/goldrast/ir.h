@@ -25,7 +25,7 @@ enum {
     GR_MAX_BRANCHES = 16384, /* ifs, loops, breaks and continues together */
     GR_MAX_ARRAYS = 256,
     GR_MAX_ARRAY_WORDS = 16384,   /* in all private arrays, and again in all shared ones */
-    GR_MAX_GROUP_SIZE = 1024,     /* invocations */
+    GR_MAX_GROUP_SIZE = 1536,     /* invocations */
     GR_MAX_GROUP_WORDS = 1 << 26, /* values, variables and private words of all invocations in a group */
     GR_MAX_LOOP_TURNS = 1 << 16,  /* of one invocation, in all its loops */
 };
@@ -46,7 +46,9 @@ typedef enum gr_slot {
     GR_SLOT_SAMPLE_MASK,                                             /* fragment out; ANDed with coverage */
     GR_SLOT_LOCAL_ID,                                                /* compute in; three slots */
     GR_SLOT_GROUP_ID = GR_SLOT_LOCAL_ID + 3,                         /* compute in; three slots */
-    GR_SLOT_COUNT = GR_SLOT_GROUP_ID + 3,
+    GR_SLOT_LANE = GR_SLOT_GROUP_ID + 3,                             /* in; the invocation's place in its warp */
+    GR_SLOT_HELPER,                                                  /* fragment in; a boolean: it covers nothing */
+    GR_SLOT_COUNT,
 } gr_slot;
 
 typedef enum gr_interpolation {
@@ -125,6 +127,9 @@ typedef enum gr_op {
     GR_OP_U2F,
     GR_OP_F2H, /* to a half float in the low 16 bits */
     GR_OP_H2F,
+    /* A warp is 32 consecutive invocations of a compute group, a quad (lanes 0 1 over 2 3), or one vertex. */
+    GR_OP_SHUFFLE, /* a as lane b of the warp has it, b being taken modulo the warp's size */
+    GR_OP_BALLOT,  /* a bit for each lane of the warp that is executing this and has a != 0 */
     GR_OP_COUNT,
 } gr_op;
 
@@ -165,6 +170,10 @@ GR_API void gr_ir_continue_if(gr_ir *ir, gr_value condition);
 GR_API void gr_ir_end_loop(gr_ir *ir);
 /* Drops the fragment. It goes on running without effects, so its neighbours keep their derivatives. */
 GR_API void gr_ir_discard_if(gr_ir *ir, gr_value condition);
+/* Says that an address was outside the shader's memory. The shader runs on, and the next read or finish fails. */
+GR_API void gr_ir_fault_if(gr_ir *ir, gr_value condition);
+/* The depth and stencil tests and their writes come before this fragment shader, which runs only where they pass. */
+GR_API void gr_ir_early_tests(gr_ir *ir);
 
 typedef enum gr_lookup_kind {
     GR_LOOKUP_SAMPLE,    /* level of detail from the quad, plus `lod` if given; level 0 outside a fragment shader */

@@ -121,6 +121,8 @@ void gr_ir_break_if(gr_ir *ir, gr_value condition) { EMIT(ir, GR_CODE_BREAK_IF, 
 void gr_ir_continue_if(gr_ir *ir, gr_value condition) { EMIT(ir, GR_CODE_CONTINUE_IF, condition); }
 void gr_ir_end_loop(gr_ir *ir) { EMIT(ir, GR_CODE_END_LOOP); }
 void gr_ir_discard_if(gr_ir *ir, gr_value condition) { EMIT(ir, GR_CODE_DISCARD_IF, condition); }
+void gr_ir_fault_if(gr_ir *ir, gr_value condition) { EMIT(ir, GR_CODE_FAULT_IF, condition); }
+void gr_ir_early_tests(gr_ir *ir) { EMIT(ir, GR_CODE_EARLY_TESTS); }
 
 void gr_ir_lookup(gr_ir *ir, const gr_lookup *lookup, gr_value result[4]) {
     if (!given(ir, result, "the result of a look-up")) return;

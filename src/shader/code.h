@@ -36,6 +36,8 @@ typedef enum gr_opcode {
     GR_CODE_IMAGE_ATOMIC, /* slot, atomic; optional x, y, z, then value, optional expected */
     GR_CODE_GROUP_SIZE,   /* x, y, z */
     GR_CODE_BARRIER,
+    GR_CODE_FAULT_IF, /* ; condition */
+    GR_CODE_EARLY_TESTS,
     GR_CODE_END,
 } gr_opcode;
 
