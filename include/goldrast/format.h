@@ -78,11 +78,68 @@ typedef enum gr_format {
     GR_FORMAT_BC4,
     GR_FORMAT_BC5,
 
-    GR_FORMAT_COUNT,
+    GR_FORMAT_R5G6B5,
+    GR_FORMAT_RGB5A1,
+    GR_FORMAT_RGB5X1,
+    GR_FORMAT_A1BGR5,
+    GR_FORMAT_RGBA4,
+    GR_FORMAT_RGB10A2_UINT,
+    GR_FORMAT_RGB32F,
+    GR_FORMAT_RGB32_UINT,
+    GR_FORMAT_RGB32_SINT,
+    GR_FORMAT_S8, /* a depth target that has only stencil */
+
+    GR_FORMAT_RGB9E5, /* counts as compressed, in blocks of one texel */
+    GR_FORMAT_BC4_SNORM,
+    GR_FORMAT_BC5_SNORM,
+    GR_FORMAT_BC6H_UFLOAT,
+    GR_FORMAT_BC6H_SFLOAT,
+    GR_FORMAT_BC7,
+
+    GR_FORMAT_ASTC_4X4,
+    GR_FORMAT_ASTC_5X4,
+    GR_FORMAT_ASTC_5X5,
+    GR_FORMAT_ASTC_6X5,
+    GR_FORMAT_ASTC_6X6,
+    GR_FORMAT_ASTC_8X5,
+    GR_FORMAT_ASTC_8X6,
+    GR_FORMAT_ASTC_8X8,
+    GR_FORMAT_ASTC_10X5,
+    GR_FORMAT_ASTC_10X6,
+    GR_FORMAT_ASTC_10X8,
+    GR_FORMAT_ASTC_10X10,
+    GR_FORMAT_ASTC_12X10,
+    GR_FORMAT_ASTC_12X12,
+
+    /* ASTC has a second rule for decoding blocks, which gives 8-bit sRGB codes. Bind these with `srgb`. */
+    GR_FORMAT_ASTC_4X4_SRGB,
+    GR_FORMAT_ASTC_5X4_SRGB,
+    GR_FORMAT_ASTC_5X5_SRGB,
+    GR_FORMAT_ASTC_6X5_SRGB,
+    GR_FORMAT_ASTC_6X6_SRGB,
+    GR_FORMAT_ASTC_8X5_SRGB,
+    GR_FORMAT_ASTC_8X6_SRGB,
+    GR_FORMAT_ASTC_8X8_SRGB,
+    GR_FORMAT_ASTC_10X5_SRGB,
+    GR_FORMAT_ASTC_10X6_SRGB,
+    GR_FORMAT_ASTC_10X8_SRGB,
+    GR_FORMAT_ASTC_10X10_SRGB,
+    GR_FORMAT_ASTC_12X10_SRGB,
+    GR_FORMAT_ASTC_12X12_SRGB,
+
+    GR_FORMAT_COUNT = GR_FORMAT_R5G6B5,
 } gr_format;
 
 /* A short lower-case name such as "bgra8"; "invalid" for any other value. */
 GR_API const char *gr_format_name(gr_format format);
+
+/* The unit in which a format is stored: one texel, unless it is compressed. */
+typedef struct gr_block {
+    uint32_t width, height, bytes;
+} gr_block;
+
+/* Zeros for a value that is no format. */
+GR_API gr_block gr_format_block(gr_format format);
 
 /* Bytes in a tightly packed row of `width` pixels. A row of a compressed format is a row of blocks. */
 GR_API size_t gr_format_row_bytes(gr_format format, uint32_t width);

@@ -85,6 +85,12 @@ static bool is_format(gr_format format) { return (uint32_t)format < GR_FORMAT_CO
 
 const char *gr_format_name(gr_format format) { return is_format(format) ? gr_formats[format].name : "invalid"; }
 
+gr_block gr_format_block(gr_format format) {
+    if (!is_format(format)) return (gr_block){0};
+    uint32_t side = gr_max_u32(gr_formats[format].block, 1);
+    return (gr_block){side, side, gr_formats[format].bytes};
+}
+
 uint32_t gr_format_row_count(gr_format format, uint32_t height) {
     if (!is_format(format)) return 0;
     uint32_t block = gr_formats[format].block;
