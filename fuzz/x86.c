@@ -18,7 +18,7 @@ static void require(bool holds, const char *what) {
 
 static void check_instruction(void *user, uint32_t offset, uint32_t size, const char *text) {
     bool *seen = user;
-    require(size > 0 && gr_sh_fits(offset, size, SIZE) && text[0], "an instruction is empty or outside the code");
+    require(size > 0 && gr_fits(offset, size, SIZE) && text[0], "an instruction is empty or outside the code");
     require(!seen[offset], "an instruction is visited twice");
     seen[offset] = true;
 }
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         gr_x86_put(code + imports[i].thunk + 2, 4, 2 * BASE + 4 * i);
     }
     for (uint32_t at = 0; at < BODY; at++)
-        if (gr_sh_le32(code + at) - BASE < SIZE) relocations[module.relocation_count++] = at;
+        if (gr_le32(code + at) - BASE < SIZE) relocations[module.relocation_count++] = at;
     memcpy(copy, code, sizeof code);
 
     /* Most of the steps are spent already, or endless loops would take all the time. */

@@ -1,7 +1,7 @@
 #include "sh/archive.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "sh/bytes.h"
 #include "sh/dcl.h"
 
 #include <errno.h>
@@ -60,7 +60,7 @@ static gr_status read_count(const char *path, uint64_t file_size, uint32_t *coun
     GR_TRY(read_at(path, 0, sizeof header, header, cause));
     if (memcmp(header, "EALIB", 5) != 0)
         return gr_fail(cause, GR_ERR_CORRUPT, "not a LIB archive: it does not start with EALIB");
-    *count = gr_sh_le16(header + 5);
+    *count = gr_le16(header + 5);
     if (file_size < HEADER_BYTES + *count * RECORD_BYTES)
         return gr_fail(cause, GR_ERR_CORRUPT,
                        "the file ends at %" PRIu64 ", within its directory of %" PRIu32 " entries", file_size, *count);
@@ -79,7 +79,7 @@ static bool is_file_name(const char *name) {
 static gr_status read_records(const uint8_t *records, uint32_t count, uint64_t file_size, gr_sh_entry *entries,
                               gr_error *cause) {
     uint32_t records_end = HEADER_BYTES + count * RECORD_BYTES;
-    bool closed = gr_sh_le32(records + RECORD_OFFSET) >= records_end + RECORD_BYTES;
+    bool closed = gr_le32(records + RECORD_OFFSET) >= records_end + RECORD_BYTES;
     for (uint32_t i = 0; i < count; i++) {
         const uint8_t *record = records + (size_t)i * RECORD_BYTES;
         gr_sh_entry *entry = &entries[i];
@@ -87,8 +87,8 @@ static gr_status read_records(const uint8_t *records, uint32_t count, uint64_t f
         if (!is_file_name(entry->name))
             return gr_fail(cause, GR_ERR_CORRUPT, "the name of entry %" PRIu32 " is not that of a file", i);
         entry->packing = record[RECORD_PACKING];
-        entry->offset = gr_sh_le32(record + RECORD_OFFSET);
-        uint64_t end = closed || i + 1 < count ? gr_sh_le32(record + RECORD_BYTES + RECORD_OFFSET) : file_size;
+        entry->offset = gr_le32(record + RECORD_OFFSET);
+        uint64_t end = closed || i + 1 < count ? gr_le32(record + RECORD_BYTES + RECORD_OFFSET) : file_size;
         if (entry->offset > file_size || end > file_size)
             return gr_fail(cause, GR_ERR_CORRUPT,
                            "%s lies from %" PRIu32 " to %" PRIu64 ", but the file ends at %" PRIu64, entry->name,
@@ -135,7 +135,7 @@ gr_status gr_sh_archive_list(const char *path, gr_sh_entry **entries, uint32_t *
 /* The stream comes after the size that it expands to. */
 static gr_status expand(const uint8_t *packed, uint32_t packed_size, uint8_t **bytes, uint64_t *size, gr_error *cause) {
     if (packed_size < 4) return gr_fail(cause, GR_ERR_CORRUPT, "the compressed data is cut short in its size");
-    *size = gr_sh_le32(packed);
+    *size = gr_le32(packed);
     if (*size / GR_SH_DCL_MOST_GAIN > packed_size)
         return gr_fail(cause, GR_ERR_CORRUPT, "%" PRIu32 " compressed bytes cannot give the stated %" PRIu64,
                        packed_size, *size);

@@ -1,9 +1,9 @@
 /* A shape is a PE32 library whose signature is PL. It is never moved, so its relocations are only listed. */
 #include "sh/module.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "sh/bytes.h"
 
 #include <goldrast/sh_shape.h>
 #include <stdlib.h>
@@ -40,16 +40,15 @@ static gr_status no_memory(const loader *l) { return gr_fail(l->error, GR_ERR_ME
 bool gr_sh_is_shape(const void *bytes, size_t size) {
     const uint8_t *file = bytes;
     if (size < STUB_SIZE || memcmp(file, "MZ", 2) != 0) return false;
-    uint32_t signature = gr_sh_le32(file + STUB_SIGNATURE);
-    return gr_sh_fits(signature, 4, size) && memcmp(file + signature, "PL\0\0", 4) == 0;
+    uint32_t signature = gr_le32(file + STUB_SIGNATURE);
+    return gr_fits(signature, 4, size) && memcmp(file + signature, "PL\0\0", 4) == 0;
 }
 
 static const char *why_not_a_shape(const uint8_t *file, size_t size) {
     if (!size) return "it is empty";
     if (size >= 2 && memcmp(file, "#!", 2) == 0) return "it is a script";
     if (size < 2 || memcmp(file, "MZ", 2) != 0) return "it does not start with MZ";
-    if (size < STUB_SIZE || !gr_sh_fits(gr_sh_le32(file + STUB_SIGNATURE), 4, size))
-        return "it ends before its signature";
+    if (size < STUB_SIZE || !gr_fits(gr_le32(file + STUB_SIGNATURE), 4, size)) return "it ends before its signature";
     return "its signature is not PL";
 }
 
@@ -62,25 +61,25 @@ static gr_status read_section(loader *l, const uint8_t *header) {
     if (strcmp(title, ".idata") == 0) s = &l->imports;
     if (strcmp(title, ".reloc") == 0) s = &l->relocations;
     if (!s || s->bytes) return GR_OK;
-    uint32_t size = gr_sh_le32(header + 8), stored = gr_sh_le32(header + 16), offset = gr_sh_le32(header + 20);
+    uint32_t size = gr_le32(header + 8), stored = gr_le32(header + 16), offset = gr_le32(header + 20);
     if (!size) size = stored;
-    if (!gr_sh_fits(offset, size, l->size))
+    if (!gr_fits(offset, size, l->size))
         return DAMAGED(l, "section %s has %" PRIu32 " bytes at offset %" PRIu32 ", but the file ends at %zu", title,
                        size, offset, l->size);
-    *s = (section){.bytes = l->file + offset, .address = gr_sh_le32(header + 12), .size = size};
+    *s = (section){.bytes = l->file + offset, .address = gr_le32(header + 12), .size = size};
     return GR_OK;
 }
 
 static gr_status read_headers(loader *l) {
     if (!gr_sh_is_shape(l->file, l->size)) return DAMAGED(l, "not a shape: %s", why_not_a_shape(l->file, l->size));
-    uint32_t start = gr_sh_le32(l->file + STUB_SIGNATURE);
+    uint32_t start = gr_le32(l->file + STUB_SIGNATURE);
     const uint8_t *header = l->file + start;
-    if (!gr_sh_fits(start, OPTIONAL + LEAST_OPTIONAL_SIZE, l->size))
+    if (!gr_fits(start, OPTIONAL + LEAST_OPTIONAL_SIZE, l->size))
         return DAMAGED(l, "the file ends at %zu, within its headers", l->size);
-    uint32_t count = gr_sh_le16(header + SECTION_COUNT), table = OPTIONAL + gr_sh_le16(header + OPTIONAL_SIZE);
-    if (!gr_sh_fits(start, table + count * SECTION_HEADER_SIZE, l->size))
+    uint32_t count = gr_le16(header + SECTION_COUNT), table = OPTIONAL + gr_le16(header + OPTIONAL_SIZE);
+    if (!gr_fits(start, table + count * SECTION_HEADER_SIZE, l->size))
         return DAMAGED(l, "the file ends at %zu, within its table of %" PRIu32 " sections", l->size, count);
-    l->image_base = gr_sh_le32(header + IMAGE_BASE);
+    l->image_base = gr_le32(header + IMAGE_BASE);
     for (size_t i = 0; i < count; i++) GR_TRY(read_section(l, header + table + i * SECTION_HEADER_SIZE));
     if (!l->code.bytes) return DAMAGED(l, "not a shape: none of its %" PRIu32 " sections is CODE", count);
     if (l->code.size > GR_SH_MAX_CODE)
@@ -91,8 +90,8 @@ static gr_status read_headers(loader *l) {
 
 /* NULL unless the section holds `count` bytes at that address. */
 static const uint8_t *find(const section *s, uint32_t address, uint32_t count) {
-    return address >= s->address && gr_sh_fits(address - s->address, count, s->size) ? s->bytes + (address - s->address)
-                                                                                     : NULL;
+    return address >= s->address && gr_fits(address - s->address, count, s->size) ? s->bytes + (address - s->address)
+                                                                                  : NULL;
 }
 
 /* The entry is a hint of two bytes, then the name. */
@@ -128,16 +127,16 @@ static gr_status read_descriptor(const loader *l, uint32_t names, uint32_t first
     for (uint32_t at = 0;; at += 4) {
         const uint8_t *entry = find(&l->imports, names + at, 4);
         if (!entry) return DAMAGED(l, "the list of imports at address 0x%" PRIx32 " runs outside .idata", names);
-        if (!gr_sh_le32(entry)) return GR_OK;
+        if (!gr_le32(entry)) return GR_OK;
         if (all->count == MOST_IMPORTS) return too_many_imports(l);
-        GR_TRY(read_import_name(l, gr_sh_le32(entry), &all->items[all->count].name));
+        GR_TRY(read_import_name(l, gr_le32(entry), &all->items[all->count].name));
         all->items[all->count++].address = first_slot + at;
     }
 }
 
 static gr_status read_slots(const loader *l, slots *all) {
-    for (uint32_t at = 0; gr_sh_fits(at, DESCRIPTOR_SIZE, l->imports.size); at += DESCRIPTOR_SIZE) {
-        uint32_t names = gr_sh_le32(l->imports.bytes + at), first_slot = gr_sh_le32(l->imports.bytes + at + 16);
+    for (uint32_t at = 0; gr_fits(at, DESCRIPTOR_SIZE, l->imports.size); at += DESCRIPTOR_SIZE) {
+        uint32_t names = gr_le32(l->imports.bytes + at), first_slot = gr_le32(l->imports.bytes + at + 16);
         if (!first_slot) break;
         GR_TRY(read_descriptor(l, names ? names : first_slot, first_slot, all));
     }
@@ -147,7 +146,7 @@ static gr_status read_slots(const loader *l, slots *all) {
 /* In the game's files some thunks have no relocation, and some leave out the image's base. */
 static const char *thunk_name(const loader *l, const slots *all, const uint8_t *at) {
     if (at[0] != 0xff || at[1] != 0x25) return NULL;
-    uint32_t address = gr_sh_le32(at + 2);
+    uint32_t address = gr_le32(at + 2);
     if (!find(&l->imports, address, 4)) address -= l->image_base;
     if (!find(&l->imports, address, 4)) return NULL;
     for (uint32_t i = 0; i < all->count; i++)
@@ -194,15 +193,15 @@ static gr_status read_relocations(const loader *l) {
     gr_sh_module *m = l->module;
     m->relocations = calloc(s->size / 2 + 1, sizeof *m->relocations);
     if (!m->relocations) return no_memory(l);
-    for (uint32_t at = 0; gr_sh_fits(at, BLOCK_HEADER_SIZE, s->size);) {
-        uint32_t page = gr_sh_le32(s->bytes + at), size = gr_sh_le32(s->bytes + at + 4);
+    for (uint32_t at = 0; gr_fits(at, BLOCK_HEADER_SIZE, s->size);) {
+        uint32_t page = gr_le32(s->bytes + at), size = gr_le32(s->bytes + at + 4);
         if (!size) break;
-        if (size < BLOCK_HEADER_SIZE || !gr_sh_fits(at, size, s->size))
+        if (size < BLOCK_HEADER_SIZE || !gr_fits(at, size, s->size))
             return DAMAGED(l,
                            "the block at offset %" PRIu32 " of .reloc claims %" PRIu32 " bytes; 8 to %" PRIu32 " fit",
                            at, size, s->size - at);
         for (uint32_t i = BLOCK_HEADER_SIZE; i <= size - 2; i += 2)
-            GR_TRY(add_relocation(l, page, gr_sh_le16(s->bytes + at + i)));
+            GR_TRY(add_relocation(l, page, gr_le16(s->bytes + at + i)));
         at += size;
     }
     qsort(m->relocations, m->relocation_count, sizeof *m->relocations, by_value);

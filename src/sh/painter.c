@@ -1,7 +1,7 @@
 /* Where an object, its parts and its vertices lie in view space, and what of them is out of view. */
 #include "sh/painter.h"
 
-#include "sh/bytes.h"
+#include "base/bytes.h"
 
 enum { LEAST_LEVEL_DEPTH = 20 }; /* units */
 
@@ -13,7 +13,7 @@ GR_INLINE gr_sh_point turned(const gr_sh_painter *painter, int64_t right, int64_
 
 GR_INLINE gr_sh_point moved(gr_sh_point a, gr_sh_point b) { return (gr_sh_point){a.x + b.x, a.y + b.y, a.z + b.z}; }
 
-GR_INLINE int64_t word_at(const uint8_t *bytes) { return (int16_t)gr_sh_le16(bytes); }
+GR_INLINE int64_t word_at(const uint8_t *bytes) { return (int16_t)gr_le16(bytes); }
 
 /* On the flat path the shape's up is the view's, so four of the nine products are 0 and are left out. */
 GR_INLINE void place(gr_sh_painter *painter, uint32_t slot, uint32_t count, const uint8_t *words, bool flat) {

@@ -1,6 +1,6 @@
 /* PAL palettes and PIC pictures. */
+#include "base/bytes.h"
 #include "base/error.h"
-#include "sh/bytes.h"
 
 #include <goldrast/sh_files.h>
 #include <stdlib.h>
@@ -68,10 +68,10 @@ void gr_sh_palette_fallback(gr_sh_palette *palette) {
 
 /* An offset of zero means that the part is absent, whatever its size. */
 static gr_status find_part(const reader *r, size_t field, const char *title, part *found) {
-    uint32_t offset = gr_sh_le32(r->file + field), size = gr_sh_le32(r->file + field + 4);
+    uint32_t offset = gr_le32(r->file + field), size = gr_le32(r->file + field + 4);
     *found = (part){r->file, 0};
     if (!offset || !size) return GR_OK;
-    if (!gr_sh_fits(offset, size, r->size))
+    if (!gr_fits(offset, size, r->size))
         return REFUSE(r, GR_ERR_CORRUPT,
                       "its %s take %" PRIu32 " bytes at offset %" PRIu32 ", but the file ends at %zu", title, size,
                       offset, r->size);
@@ -80,13 +80,13 @@ static gr_status find_part(const reader *r, size_t field, const char *title, par
 }
 
 static gr_status read_header(const reader *r, gr_sh_picture *picture) {
-    if (r->size >= 2 && gr_sh_le16(r->file) == JPEG)
+    if (r->size >= 2 && gr_le16(r->file) == JPEG)
         return gr_fail(r->error, GR_ERR_UNSUPPORTED, "%s: it is a JPEG; only dense and sparse pictures are read",
                        r->name);
     if (r->size < HEADER_BYTES)
         return REFUSE(r, GR_ERR_CORRUPT, "not a picture: it has %zu bytes, and a header takes %d", r->size,
                       HEADER_BYTES);
-    uint32_t kind = gr_sh_le16(r->file), width = gr_sh_le32(r->file + 2), height = gr_sh_le32(r->file + 6);
+    uint32_t kind = gr_le16(r->file), width = gr_le32(r->file + 2), height = gr_le32(r->file + 6);
     if (kind != DENSE && kind != SPARSE)
         return REFUSE(r, GR_ERR_CORRUPT, "not a picture: its format is %" PRIu32 ", not 0 (dense) or 1 (sparse)", kind);
     if (!width || !height) return REFUSE(r, GR_ERR_CORRUPT, "its size is %" PRIu32 "x%" PRIu32, width, height);
@@ -127,15 +127,15 @@ static gr_status read_sparse(const reader *r, part pixels, gr_sh_picture *pictur
     memset(picture->indices, CLEAR, (size_t)picture->width * picture->height);
     for (size_t i = 0; i < spans.size / SPAN_BYTES; i++) {
         const uint8_t *span = spans.bytes + i * SPAN_BYTES;
-        uint32_t row = gr_sh_le16(span), first = gr_sh_le16(span + 2), last = gr_sh_le16(span + 4);
-        uint32_t offset = gr_sh_le32(span + 6), count = last - first + 1;
+        uint32_t row = gr_le16(span), first = gr_le16(span + 2), last = gr_le16(span + 4);
+        uint32_t offset = gr_le32(span + 6), count = last - first + 1;
         if (row == LAST_SPAN) break;
         if (row >= picture->height || first > last || last >= picture->width)
             return REFUSE(r, GR_ERR_CORRUPT,
                           "span %zu, in row %" PRIu32 " from column %" PRIu32 " to %" PRIu32 ", does not fit %" PRIu32
                           "x%" PRIu32,
                           i, row, first, last, picture->width, picture->height);
-        if (!gr_sh_fits(offset, count, pixels.size))
+        if (!gr_fits(offset, count, pixels.size))
             return REFUSE(r, GR_ERR_CORRUPT, "span %zu takes %" PRIu32 " pixels at offset %" PRIu32 " of only %" PRIu32,
                           i, count, offset, pixels.size);
         memcpy(picture->indices + (size_t)row * picture->width + first, pixels.bytes + offset, count);
@@ -150,7 +150,7 @@ static gr_status read_picture(const reader *r, gr_sh_picture *picture) {
     GR_TRY(read_colors(r, picture));
     picture->indices = malloc((size_t)picture->width * picture->height);
     if (!picture->indices) return gr_fail(r->error, GR_ERR_MEMORY, "%s: out of memory", r->name);
-    return gr_sh_le16(r->file) == DENSE ? read_dense(r, pixels, picture) : read_sparse(r, pixels, picture);
+    return gr_le16(r->file) == DENSE ? read_dense(r, pixels, picture) : read_sparse(r, pixels, picture);
 }
 
 gr_status gr_sh_picture_load(const char *name, const void *bytes, size_t size, gr_sh_picture *picture,

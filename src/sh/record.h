@@ -2,7 +2,7 @@
 #ifndef GR_SH_RECORD_H
 #define GR_SH_RECORD_H
 
-#include "sh/bytes.h"
+#include "base/bytes.h"
 #include "sh/machine.h"
 
 enum { GR_SH_HEADER_SIZE = 14, GR_SH_TEXTURE_NAME_SIZE = 14 };
@@ -68,7 +68,7 @@ typedef struct gr_sh_opcode {
 /* By the opcode, halved. */
 extern const gr_sh_opcode gr_sh_opcodes[128];
 
-GR_INLINE uint16_t gr_sh_word(const uint8_t *at) { return (uint16_t)gr_sh_le16(at); }
+GR_INLINE uint16_t gr_sh_word(const uint8_t *at) { return (uint16_t)gr_le16(at); }
 GR_INLINE int32_t gr_sh_signed(const uint8_t *at) { return (int16_t)gr_sh_word(at); }
 
 GR_INLINE gr_sh_vector gr_sh_word_vector(const uint8_t *at) {
@@ -159,7 +159,7 @@ GR_INLINE int64_t gr_sh_link(const uint8_t *record, gr_sh_kind kind, uint32_t in
     if (kind == GR_SH_KIND_detail) return 6 + gr_sh_signed(record + 2);
     uint32_t end = gr_sh_opcodes[record[0] / 2].size - 2 * (gr_sh_link_count(record, kind) - 1 - index);
     if (record[0] == 0x50 || record[0] == 0x6E || record[0] == 0xC6)
-        return end + (int64_t)(int32_t)gr_sh_le32(record + end - 4);
+        return end + (int64_t)(int32_t)gr_le32(record + end - 4);
     return (int64_t)end + gr_sh_signed(record + end - 2);
 }
 

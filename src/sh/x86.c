@@ -42,7 +42,7 @@ GR_INLINE void push(gr_x86_cpu *cpu, uint32_t size, uint32_t value) {
 GR_INLINE uint32_t pop(gr_x86_cpu *cpu, uint32_t size) {
     uint32_t address = cpu->r[GR_ESP], at = address - GR_X86_STACK;
     cpu->r[GR_ESP] += size;
-    if (size == 4 && at <= GR_X86_STACK_SIZE - 4 && at >= cpu->stack_from) return gr_sh_le32(cpu->stack + at);
+    if (size == 4 && at <= GR_X86_STACK_SIZE - 4 && at >= cpu->stack_from) return gr_le32(cpu->stack + at);
     return gr_x86_load(cpu, address, size);
 }
 

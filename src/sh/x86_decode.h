@@ -2,7 +2,7 @@
 #ifndef GR_SH_X86_DECODE_H
 #define GR_SH_X86_DECODE_H
 
-#include "sh/bytes.h"
+#include "base/bytes.h"
 #include "sh/module.h"
 
 /* The first two lines are in the order of their encodings. */
@@ -61,7 +61,7 @@ GR_INLINE int32_t gr_x86_signed(uint32_t value, uint32_t size) {
 }
 
 GR_INLINE uint32_t gr_x86_get(const uint8_t *bytes, uint32_t size) {
-    return size == 1 ? bytes[0] : size == 2 ? gr_sh_le16(bytes) : gr_sh_le32(bytes);
+    return size == 1 ? bytes[0] : size == 2 ? gr_le16(bytes) : gr_le32(bytes);
 }
 
 #endif

@@ -61,7 +61,7 @@ static uint32_t load_slot(gr_x86_cpu *cpu, uint32_t address, uint32_t size) {
     const gr_sh_module *module = cpu->module;
     for (uint32_t i = 0; size == 4 && i < module->import_count; i++) {
         uint32_t thunk = module->imports[i].thunk;
-        if (gr_sh_fits(thunk, 6, module->size) && gr_x86_get(module->code + thunk + 2, 4) == address)
+        if (gr_fits(thunk, 6, module->size) && gr_x86_get(module->code + thunk + 2, 4) == address)
             return GR_X86_WINDOWS + i * GR_X86_WINDOW_SIZE;
     }
     refuse(cpu, "reads", address);
@@ -74,7 +74,7 @@ uint32_t gr_x86_load(gr_x86_cpu *cpu, uint32_t address, uint32_t size) {
     uint32_t field, import = find_variable(cpu->module, address, &field), offset = address - cpu->module->base;
     if (import != GR_X86_NO_IMPORT)
         return field < 4 ? (uint32_t)cpu->job->values[import] >> 8 * field & gr_x86_mask(size) : 0;
-    if (gr_sh_fits(offset, size, cpu->module->size)) return gr_x86_get(cpu->job->code + offset, size);
+    if (gr_fits(offset, size, cpu->module->size)) return gr_x86_get(cpu->job->code + offset, size);
     return load_slot(cpu, address, size);
 }
 
@@ -99,7 +99,7 @@ void gr_x86_store(gr_x86_cpu *cpu, uint32_t address, uint32_t size, uint32_t val
     uint32_t field, import = find_variable(cpu->module, address, &field), offset = address - cpu->module->base;
     if (import != GR_X86_NO_IMPORT) {
         store_variable(cpu, import, field, size, value);
-    } else if (gr_sh_fits(offset, size, cpu->module->size)) {
+    } else if (gr_fits(offset, size, cpu->module->size)) {
         gr_x86_put(job->code + offset, size, value);
         bool first = job->written_from >= job->written_to;
         job->written_from = first ? offset : gr_min_u32(job->written_from, offset);

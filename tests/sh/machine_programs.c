@@ -11,7 +11,7 @@
 static gr_status build(const char *hex, bool whole, gr_sh_shape **shape, gr_error *error) {
     size_t size;
     uint8_t *file = (uint8_t *)read_sample("files", whole ? "JET.SH" : "TOWER.SH", "", &size);
-    uint8_t *section = memmem(file, size, "CODE", 4), *code = file + gr_sh_le32(section + 20);
+    uint8_t *section = memmem(file, size, "CODE", 4), *code = file + gr_le32(section + 20);
     uint32_t length = 0;
     for (; *hex; hex += *hex == ' ' ? 1 : 2)
         if (*hex != ' ') code[length++] = (uint8_t)strtol((char[]){hex[0], hex[1], 0}, NULL, 16);

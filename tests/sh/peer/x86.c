@@ -188,7 +188,7 @@ static bool agree(uint32_t seed, uint32_t *uses, uint32_t *faults) {
     printf("program %u differs. Ours: %s. Unicorn: %s\n", seed, status ? error.message : "OK", uc_strerror(result));
     for (uint32_t at = 0; at < SIZE; at += 4)
         if (memcmp(ours + at, theirs + at, 4) != 0)
-            printf("  at %04X: %08X, not %08X\n", at, gr_sh_le32(ours + at), gr_sh_le32(theirs + at));
+            printf("  at %04X: %08X, not %08X\n", at, gr_le32(ours + at), gr_le32(theirs + at));
     gr_x86_explore(&module, 0, &(gr_x86_visitor){.instruction = print_instruction, .user = stdout});
     return false;
 }
