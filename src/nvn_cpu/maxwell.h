@@ -22,6 +22,8 @@ typedef struct gr_maxwell_source {
     uint32_t code_size, constant_size;
     uint32_t local_bytes; /* of each invocation */
     uint32_t group_size[3], shared_bytes;
+    uint32_t register_count;
+    bool early_tests; /* depth and stencil are tested before a fragment shader runs */
 } gr_maxwell_source;
 
 /* How many bytes the control section has and its code section needs, from the first GR_MAXWELL_PEEK bytes of the
