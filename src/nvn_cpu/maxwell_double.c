@@ -1,0 +1,3 @@
+#include "nvn_cpu/maxwell_translate.h"
+
+const gr_sm_rule gr_sm_double_rules[] = {{GR_SM_UNKNOWN, NULL, false}};

@@ -1,0 +1,119 @@
+/* Turns a Maxwell program into the shader IR: makes its variables, and hands each instruction to its family. */
+#include "base/util.h"
+#include "nvn_cpu/maxwell_driver.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const gr_sm_rule *const families[] = {
+    gr_sm_float_rules,   gr_sm_integer_rules, gr_sm_logic_rules,  gr_sm_attribute_rules,
+    gr_sm_convert_rules, gr_sm_texture_rules, gr_sm_memory_rules, gr_sm_half_rules,
+    gr_sm_warp_rules,    gr_sm_surface_rules, gr_sm_double_rules,
+};
+
+GR_PRINTF(3, 0) static void report(gr_sm_translator *t, gr_status status, const char *format, va_list arguments) {
+    if (t->status != GR_OK) return;
+    char cause[256];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    t->status =
+        gr_fail(t->error, status, "%s at offset 0x%04" PRIx32 " (0x%016" PRIx64 "): %s",
+                t->in.op == GR_SM_UNKNOWN ? "instruction" : gr_sm_name(t->in.op), t->in.offset, t->in.bits, cause);
+}
+
+void gr_sm_fail(gr_sm_translator *t, gr_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(t, status, format, arguments);
+    va_end(arguments);
+}
+
+void gr_sm_refuse(gr_sm_translator *t, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(t, GR_ERR_UNSUPPORTED, format, arguments);
+    va_end(arguments);
+}
+
+static const gr_sm_rule *find_rule(gr_sm_op op) {
+    for (size_t i = 0; i < GR_COUNT_OF(families); i++)
+        for (const gr_sm_rule *rule = families[i]; rule->op != GR_SM_UNKNOWN; rule++)
+            if (rule->op == op) return rule;
+    return NULL;
+}
+
+void gr_sm_emit_instruction(gr_sm_translator *t) {
+    const gr_sm_rule *rule = find_rule(t->in.op);
+    if (!rule) {
+        gr_sm_refuse(t, t->in.op == GR_SM_UNKNOWN ? "unknown opcode" : "this instruction is not supported");
+        return;
+    }
+    uint32_t predicate = gr_sm_get_field(t, 16, 3);
+    bool negated = gr_sm_has(t, 19);
+    if (predicate == GR_SM_TRUE) {
+        if (!negated) rule->translate(t);
+        return;
+    }
+    gr_value condition = gr_sm_get_predicate(t, predicate, negated);
+    if (rule->branches)
+        gr_ir_if(t->ir, condition);
+    else
+        t->guard = condition;
+    rule->translate(t);
+    if (rule->branches) gr_ir_end_if(t->ir);
+    t->guard = 0;
+}
+
+static gr_array make_array(gr_sm_translator *t, uint32_t bytes, bool shared) {
+    if (bytes > 4 * GR_MAX_ARRAY_WORDS && t->status == GR_OK)
+        t->status = gr_fail(t->error, GR_ERR_LIMIT, "the program has %" PRIu32 " bytes of %s memory; at most %d work",
+                            bytes, shared ? "shared" : "local", 4 * GR_MAX_ARRAY_WORDS);
+    return bytes ? gr_ir_array(t->ir, (bytes + 3) / 4, shared) : 0;
+}
+
+void gr_sm_begin(gr_sm_translator *t) {
+    const gr_maxwell_source *source = t->source;
+    memset(t->needs, 0, sizeof *t->needs);
+    t->ir = gr_ir_create(source->stage);
+    if (!t->ir) t->status = gr_fail(t->error, GR_ERR_MEMORY, "no memory for a shader");
+    for (uint32_t i = 0; i < GR_SM_ZERO; i++) t->registers[i] = gr_ir_variable(t->ir);
+    for (uint32_t i = 0; i < GR_SM_TRUE; i++) t->predicates[i] = gr_ir_variable(t->ir);
+    for (uint32_t i = 0; i < GR_SM_FLAGS; i++) t->flags[i] = gr_ir_variable(t->ir);
+    t->local = make_array(t, source->local_bytes, false);
+    t->global = gr_ir_storage_buffer(t->ir, 0);
+    if (source->stage != GR_STAGE_COMPUTE) return;
+    t->shared = make_array(t, source->shared_bytes, true);
+    gr_ir_group_size(t->ir, source->group_size[0], source->group_size[1], source->group_size[2]);
+}
+
+void gr_sm_emit_program(gr_sm_translator *t) {
+    for (uint32_t at = 8; at + 8 <= t->source->code_size && t->status == GR_OK; at += 8) {
+        if (at % GR_SM_GROUP == 0) continue;
+        uint64_t bits;
+        memcpy(&bits, t->source->code + at, sizeof bits);
+        t->in = gr_sm_decode(bits, at);
+        if (t->in.op == GR_SM_EXIT) return;
+        gr_sm_emit_instruction(t);
+    }
+}
+
+gr_sm_origin gr_sm_trace(gr_sm_translator *t, uint32_t reg) {
+    (void)t;
+    return (gr_sm_origin){.known = reg == GR_SM_ZERO};
+}
+
+gr_status gr_sm_finish(gr_sm_translator *t) {
+    if (t->status == GR_OK) return GR_OK;
+    gr_ir_destroy(t->ir);
+    t->ir = NULL;
+    return t->status;
+}
+
+gr_status gr_maxwell_translate(const gr_maxwell_source *source, const gr_maxwell_key *key, gr_ir **ir,
+                               gr_maxwell_needs *needs, gr_error *error) {
+    gr_sm_translator t = {.source = source, .key = key, .needs = needs, .error = error};
+    gr_sm_begin(&t);
+    gr_sm_emit_program(&t);
+    gr_status status = gr_sm_finish(&t);
+    *ir = t.ir;
+    return status;
+}
