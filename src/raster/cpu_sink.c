@@ -12,8 +12,10 @@ static gr_status report(gr_cpu *cpu, gr_error *error) {
     gr_status status = cpu->pass.failure;
     cpu->pass.failure = GR_OK;
     if (status == GR_OK) return GR_OK;
-    const char *cause = status == GR_ERR_LIMIT ? "a shader passed the limit on loop steps" : "memory ran out";
-    return gr_fail(error, status, "%s; the draws that were waiting are incomplete", cause);
+    if (status == GR_ERR_MEMORY)
+        return gr_fail(error, status, "memory ran out; the draws that were waiting are incomplete");
+    return gr_fail(error, status, "a shader %s; the draws that were waiting are incomplete",
+                   gr_program_failure(status));
 }
 
 static gr_status finish(gr_cpu *cpu, const gr_command *command, gr_error *error) {
@@ -202,12 +204,12 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     const gr_draw_desc *desc = command->draw;
     const gr_program *fragment = gr_bind_shader(cpu, &desc->fragment, GR_STAGE_FRAGMENT)->program;
     gr_written written = gr_written_by(cpu, &desc->framebuffer, &desc->fragment, GR_STAGE_FRAGMENT);
-    bool has_effects = fragment && fragment->info.has_effects;
-    bool alone = has_effects || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
+    bool in_order = fragment && fragment->info.in_order;
+    bool alone = in_order || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
                  gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
     if (alone || gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
-    aim(cpu, &desc->framebuffer, has_effects);
+    aim(cpu, &desc->framebuffer, in_order);
     const gr_plan *plan = gr_bind_draw(cpu, desc, &written);
     cpu->exhausted |= !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true);
     if (!cpu->exhausted && !gr_bounds_empty(plan->bounds))

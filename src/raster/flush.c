@@ -109,7 +109,7 @@ static gr_bounds tile_bounds(const gr_pass *pass, uint32_t tile) {
                        gr_min_i32(y + size, (int32_t)pass->targets.height)};
 }
 
-static bool draw_tile(const gr_pass *pass, const gr_tile_job *job) {
+static gr_status draw_tile(const gr_pass *pass, const gr_tile_job *job) {
     if (gr_watcher_is_in(&pass->watcher, job->bounds)) return gr_oracle_watch_tile(job, &pass->watcher);
     return (pass->in_order ? gr_oracle_draw_tile : pass->kernels->draw_tile)(job);
 }
@@ -131,7 +131,8 @@ static void tile_task(void *data, uint32_t index) {
     for (uint32_t taken = s->next++; taken < s->end && !s->failure; taken = s->next++) {
         job.bounds = tile_bounds(pass, pass->busy_tiles[taken]);
         job.segments = pass->tiles[pass->busy_tiles[taken]].first;
-        if (!draw_tile(pass, &job)) s->failure = GR_ERR_LIMIT;
+        gr_status status = draw_tile(pass, &job);
+        if (status) s->failure = status;
     }
 }
 

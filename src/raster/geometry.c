@@ -27,7 +27,8 @@ void gr_geometry_shade(gr_geometry *g, uint32_t first, uint32_t count) {
     uint32_t *ids = input(g, GR_SLOT_VERTEX_ID), *instances = input(g, GR_SLOT_INSTANCE_ID);
     if (ids) memcpy(ids, g->ids + first, count * sizeof *ids);
     if (instances) memcpy(instances, g->instances + first, count * sizeof *instances);
-    if (plan->vertex.program && !gr_program_run(&plan->vertex, g->workspace, count, NULL)) g->failure = GR_ERR_LIMIT;
+    gr_status status = plan->vertex.program ? gr_program_try(&plan->vertex, g->workspace, count, NULL) : GR_OK;
+    if (status) g->failure = status;
 }
 
 static void keep_point_sizes(gr_geometry *g, uint32_t first, uint32_t count) {

@@ -81,7 +81,7 @@ typedef struct gr_geometry {
     gr_grid grid;
     uint32_t *workspace;
     gr_arena arena;    /* holds the results until their tiles are drawn */
-    gr_status failure; /* GR_ERR_MEMORY, or GR_ERR_LIMIT for a shader that did not end */
+    gr_status failure; /* GR_ERR_MEMORY, or what gr_program_try gave */
 
     /* Assembled: the distinct vertices, and the primitives over them. */
     uint32_t vertex_count, prim_count;

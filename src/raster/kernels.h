@@ -19,8 +19,8 @@ struct gr_raster_kernels {
     void (*fetch)(const gr_fetch *fetch, const uint32_t *elements, uint32_t count, uint32_t *const out[4]);
     void (*project)(gr_geometry *g, uint32_t first, uint32_t count);
     void (*cull)(gr_geometry *g);
-    /* False if a shader passed the limit on loop steps. */
-    bool (*draw_tile)(const gr_tile_job *job);
+    /* Gives the failure of a shader, as gr_program_try does. */
+    gr_status (*draw_tile)(const gr_tile_job *job);
     void (*expand_row)(const uint8_t *indices, uint32_t count, const uint32_t *colors, uint8_t *pixels);
     size_t scratch_bytes;
 };
@@ -28,7 +28,7 @@ struct gr_raster_kernels {
 GR_ISA_DECLARE(const gr_raster_kernels, gr_raster_kernels);
 
 /* oracle.c. It takes a tile of any size, and uses neither `scratch` nor `planes`. */
-bool gr_oracle_draw_tile(const gr_tile_job *job);
+gr_status gr_oracle_draw_tile(const gr_tile_job *job);
 
 /* palette.c */
 void gr_expand_row(const uint8_t *indices, uint32_t count, const uint32_t *colors, uint8_t *pixels);

@@ -1,5 +1,7 @@
 /* The plain way to draw a tile, to be read beside docs/rules.md: one primitive, one quad and one sample at a time,
- * straight into the targets, with every test after the shader. The tuned path must give these bits. */
+ * straight into the targets, with every test after the shader unless it says otherwise. The tuned path must give these
+ * bits. */
+#include "base/error.h"
 #include "raster/watch.h"
 #include "texture/convert.h"
 
@@ -115,7 +117,6 @@ static gr_color color_output(const drawing *d, const pixel *p, uint32_t target) 
 static gr_pixel_outcome test_shading(const drawing *d, const pixel *p, uint32_t sample) {
     const gr_plan *plan = d->plan;
     const gr_program *program = plan->fragment.program;
-    if (plan->raster.disabled_samples >> sample & 1) return GR_PIXEL_SAMPLE_MASK;
     if (program && program->info.discards && d->workspace[program->discard_offset + p->lane]) return GR_PIXEL_DISCARD;
     float alpha = color_output(d, p, 0).f[3];
     float level = gr_alpha_level(alpha, plan->alpha_test.bits), reference = plan->alpha_test.reference;
@@ -148,17 +149,23 @@ static void update_stencil(const gr_stencil_face *face, gr_stencil_op op, uint8_
     *stencil = (uint8_t)((old & face->kept_bits) | (results[op] & ~face->kept_bits));
 }
 
-static float fragment_depth(const drawing *d, const pixel *p, uint32_t sample) {
-    const uint32_t *given = gr_output(d->plan->fragment_shader, d->workspace, GR_SLOT_DEPTH);
-    return given ? clamp_depth(d->plan, gr_bits_float(given[p->lane]))
-                 : depth_at(d, place_in(d, p, d->plan->sample_offsets[sample]));
+static bool tests_early(const gr_plan *plan) {
+    return plan->fragment.program && plan->fragment.program->info.early_tests;
 }
 
-/* Depth takes the first bytes of its texel, and stencil the next one. */
-static gr_pixel_outcome test_depth_stencil(const drawing *d, const pixel *p, uint32_t sample) {
+static float fragment_depth(const drawing *d, const pixel *p, uint32_t sample) {
+    const uint32_t *given = gr_output(d->plan->fragment_shader, d->workspace, GR_SLOT_DEPTH);
+    return given && !tests_early(d->plan) ? clamp_depth(d->plan, gr_bits_float(given[p->lane]))
+                                          : depth_at(d, place_in(d, p, d->plan->sample_offsets[sample]));
+}
+
+/* Depth takes the first bytes of its texel, and stencil the next one. A trial changes nothing. */
+static gr_pixel_outcome test_depth_stencil(const drawing *d, const pixel *p, uint32_t sample, bool trial) {
     const gr_plan *plan = d->plan;
     if (!(d->targets->mask >> GR_DEPTH_TARGET)) return GR_PIXEL_PASSED;
-    uint8_t *texel = gr_target_texel(&d->targets->at[GR_DEPTH_TARGET], p->x, p->y, sample);
+    const gr_target *target = &d->targets->at[GR_DEPTH_TARGET];
+    uint8_t *texel = gr_target_texel(target, p->x, p->y, sample), copy[8];
+    if (trial) texel = memcpy(copy, texel, target->texel_bytes);
     size_t depth_bytes = plan->depth_bits / 8;
     int32_t stored = 0;
     memcpy(&stored, texel, depth_bytes);
@@ -180,10 +187,13 @@ static gr_pixel_outcome test_depth_stencil(const drawing *d, const pixel *p, uin
 
 static gr_pixel_outcome merge_sample(const drawing *d, const pixel *p, uint32_t sample) {
     const gr_plan *plan = d->plan;
-    gr_pixel_outcome outcome = test_shading(d, p, sample);
-    if (outcome == GR_PIXEL_PASSED) outcome = test_depth_stencil(d, p, sample);
+    if (plan->raster.disabled_samples >> sample & 1) return GR_PIXEL_SAMPLE_MASK;
+    gr_pixel_outcome outcome = tests_early(plan) ? GR_PIXEL_PASSED : test_shading(d, p, sample);
+    if (outcome == GR_PIXEL_PASSED) outcome = test_depth_stencil(d, p, sample, false);
     if (outcome != GR_PIXEL_PASSED) return outcome;
     if (plan->query) atomic_fetch_add_explicit(plan->query, 1, memory_order_relaxed);
+    if (tests_early(plan)) outcome = test_shading(d, p, sample);
+    if (outcome != GR_PIXEL_PASSED) return outcome;
     GR_EACH_BIT(target, plan->written_targets) {
         gr_blend_texel(plan->blend[target], color_output(d, p, target), color_output(d, p, 1),
                        gr_target_texel(&d->targets->at[target], p->x, p->y, sample));
@@ -213,34 +223,44 @@ static void merge(const drawing *d, const pixel *p) {
     }
 }
 
-static bool draw_quad(const drawing *d, int32_t x, int32_t y) {
+/* Whether the shader's effects count in this pixel. */
+static bool is_live(const drawing *d, const pixel *p) {
+    GR_EACH_BIT(sample, p->covered & ~d->plan->raster.disabled_samples) {
+        if (!tests_early(d->plan) || test_depth_stencil(d, p, sample, true) == GR_PIXEL_PASSED) return true;
+    }
+    return false;
+}
+
+static gr_status draw_quad(const drawing *d, int32_t x, int32_t y) {
     pixel quad[4];
     uint8_t live = 0;
+    uint32_t covered = 0;
     for (uint32_t lane = 0; lane < 4; lane++) {
         pixel *p = &quad[lane];
         *p = (pixel){.x = x + (int32_t)(lane & 1), .y = y + (int32_t)(lane >> 1), .lane = lane};
         p->covered = coverage(d, p->x, p->y);
-        if (p->covered & ~d->plan->raster.disabled_samples) live |= (uint8_t)(1u << lane);
+        covered |= p->covered & ~d->plan->raster.disabled_samples;
+        if (is_live(d, p)) live |= (uint8_t)(1u << lane);
     }
-    bool ended = true;
-    if (live && d->plan->fragment.program) {
+    gr_status status = GR_OK;
+    if (covered && d->plan->fragment.program) {
         for (uint32_t lane = 0; lane < 4; lane++) set_inputs(d, &quad[lane]);
-        ended = gr_program_run(&d->plan->fragment, d->workspace, 4, &live);
+        status = gr_program_try(&d->plan->fragment, d->workspace, 4, &live);
     }
     for (uint32_t lane = 0; lane < 4; lane++) merge(d, &quad[lane]);
-    return ended;
+    return status;
 }
 
-static bool draw_primitive(const gr_tile_job *job, const gr_segment *segment, gr_prim prim, const gr_watcher *watcher) {
+static gr_status draw_primitive(const gr_tile_job *job, const gr_segment *segment, gr_prim prim,
+                                const gr_watcher *watcher) {
     drawing d = {.targets = job->targets, .plan = segment->plan, .watcher = watcher, .workspace = job->workspace};
     d.triangle = gr_triangle_of(segment->vertices, d.plan->vertex_bytes, prim);
     d.plane = gr_triangle_plane(d.plan, &d.triangle);
     d.bounds = gr_bounds_meet(gr_triangle_bounds(d.plan, &d.triangle), job->bounds);
     gr_triangle_edges(d.plan, &d.triangle, d.edges);
     for (int32_t y = d.bounds.y0 & ~1; y < d.bounds.y1; y += 2)
-        for (int32_t x = d.bounds.x0 & ~1; x < d.bounds.x1; x += 2)
-            if (!draw_quad(&d, x, y)) return false;
-    return true;
+        for (int32_t x = d.bounds.x0 & ~1; x < d.bounds.x1; x += 2) GR_TRY(draw_quad(&d, x, y));
+    return GR_OK;
 }
 
 static void clear_row(const gr_target *target, uint8_t *texel, int32_t count, const void *value, const void *kept) {
@@ -264,17 +284,17 @@ static void clear(const gr_tile_job *job, const gr_clear_plan *plan, const gr_wa
     }
 }
 
-bool gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher) {
+gr_status gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher) {
     for (const gr_segment *segment = job->segments; segment; segment = segment->next) {
         if (!segment->count) clear(job, segment->clear, watcher);
         for (uint32_t i = 0; i < segment->count; i++) {
             if (!segment->plan)
                 gr_oracle_draw_outline(job, &segment->outlines[segment->prims[i].v[0]], watcher);
-            else if (!draw_primitive(job, segment, segment->prims[i], watcher))
-                return false;
+            else
+                GR_TRY(draw_primitive(job, segment, segment->prims[i], watcher));
         }
     }
-    return true;
+    return GR_OK;
 }
 
-bool gr_oracle_draw_tile(const gr_tile_job *job) { return gr_oracle_watch_tile(job, NULL); }
+gr_status gr_oracle_draw_tile(const gr_tile_job *job) { return gr_oracle_watch_tile(job, NULL); }

@@ -95,7 +95,6 @@ static void plan_fragments(gr_plan *plan, const gr_draw_desc *desc) {
     if (shader->output_at[3] == GR_NO_PORT) plan->raster.alpha_to_coverage = false;
     if (shader->output_at[3] == GR_NO_PORT || plan->alpha_test.compare == GR_COMPARE_ALWAYS)
         plan->alpha_test.compare = GR_COMPARE_OFF;
-    plan->has_effects = shader->program && shader->program->info.has_effects;
     plan->drops = (shader->program && shader->program->info.discards) || plan->alpha_test.compare != GR_COMPARE_OFF ||
                   plan->raster.alpha_to_coverage || shader->output_at[GR_SLOT_SAMPLE_MASK] != GR_NO_PORT;
     plan->vertex_bytes = (uint32_t)(sizeof(gr_vertex) + sizeof(uint32_t) * gr_round_up(shader->varying_count, 4));

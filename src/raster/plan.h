@@ -78,7 +78,6 @@ struct gr_plan {
     uint32_t interpolations;      /* a bit for each kind among them */
     gr_alpha_test alpha_test;     /* with its reference rounded */
     bool drops;                   /* shading can take samples away */
-    bool has_effects;
 
     /* Depth and stencil. A test that the target has no plane for is off. */
     gr_depth_state depth;

@@ -2,6 +2,14 @@
 #include "base/error.h"
 #include "raster/bind.h"
 
+static gr_status run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3],
+                           gr_error *error) {
+    gr_status status = gr_program_run_group(bound, workspace, group) ? GR_OK : GR_ERR_LIMIT;
+    if (!status && gr_program_faulted(bound->program, workspace, bound->program->group_lanes, NULL))
+        status = GR_ERR_INVALID;
+    return status ? gr_fail(error, status, "dispatch: the shader %s", gr_program_failure(status)) : GR_OK;
+}
+
 /* Groups run one after another, x fastest, so atomics have one order. */
 gr_status gr_cpu_dispatch(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     const gr_dispatch_desc *desc = command->dispatch;
@@ -14,8 +22,7 @@ gr_status gr_cpu_dispatch(gr_cpu *cpu, const gr_command *command, gr_error *erro
     for (uint32_t z = 0; z < desc->groups[2] && !status; z++)
         for (uint32_t y = 0; y < desc->groups[1] && !status; y++)
             for (uint32_t x = 0; x < desc->groups[0] && !status; x++)
-                if (!gr_program_run_group(&bound, workspace->memory, (uint32_t[]){x, y, z}))
-                    status = gr_fail(error, GR_ERR_LIMIT, "dispatch: the shader passed the limit on loop steps");
+                status = run_group(&bound, workspace->memory, (uint32_t[]){x, y, z}, error);
     gr_pass_flush(&cpu->pass);
     return status;
 }
@@ -46,5 +53,5 @@ gr_status gr_cpu_shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error
         shade_batch(g, desc->first + (uint32_t)done, gr_min_u32(GR_BATCH, desc->count - (uint32_t)done),
                     (gr_shaded_vertex *)command->output + done);
     g->plan = NULL;
-    return g->failure ? gr_fail(error, GR_ERR_LIMIT, "the vertex shader passed the limit on loop steps") : GR_OK;
+    return g->failure ? gr_fail(error, g->failure, "the vertex shader %s", gr_program_failure(g->failure)) : GR_OK;
 }

@@ -132,7 +132,7 @@ static void write_colors(gr_tile *tile, const gr_plan *plan, const gr_batch *bat
 static void shade_batch(gr_tile *tile, const gr_run *run, gr_batch *batch) {
     const gr_plan *plan = run->segment->plan;
     GR_ISA(gr_interpolate)(tile, run, batch);
-    tile->ended &= gr_program_run(&plan->fragment, tile->job->workspace, 4 * batch->count, NULL);
+    tile->failure = gr_program_try(&plan->fragment, tile->job->workspace, 4 * batch->count, batch->mask);
     if (!plan->drops && !run->late && plan->samples == 1) {
         write_colors(tile, plan, batch, 0);
         return;
@@ -151,7 +151,7 @@ static void shade_batch(gr_tile *tile, const gr_run *run, gr_batch *batch) {
 void GR_ISA(gr_shade_run)(gr_tile *tile, const gr_run *run) {
     uint32_t samples = run->segment->plan->samples;
     gr_batch batch;
-    for (uint32_t first = run->first_record; first < run->end_record && tile->ended; first = batch.end_record) {
+    for (uint32_t first = run->first_record; first < run->end_record && !tile->failure; first = batch.end_record) {
         if (samples == 1)
             fill_batch(tile, &batch, first, run->end_record, 1);
         else

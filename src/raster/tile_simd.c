@@ -85,7 +85,7 @@ static uint32_t add_run(gr_tile *tile, const gr_segment *segment, const gr_prim 
 static void draw_segment(gr_tile *tile, const gr_segment *segment) {
     uint32_t all_samples = (1u << segment->plan->samples) - 1;
     if (!(all_samples & ~segment->plan->raster.disabled_samples)) return;
-    for (uint32_t done = 0; done < segment->count && tile->ended;)
+    for (uint32_t done = 0; done < segment->count && !tile->failure;)
         done += add_run(tile, segment, segment->prims + done, segment->count - done);
 }
 
@@ -102,11 +102,11 @@ static bool is_indexed(const gr_targets *targets) {
     return targets->mask == 1 && targets->at[0].format == GR_FORMAT_R8_UINT && targets->samples == 1;
 }
 
-static bool draw_tile(const gr_tile_job *job) {
+static gr_status draw_tile(const gr_tile_job *job) {
     gr_tile *tile = job->scratch;
     if (tile->quad_at[1][0] == 0) find_quads(tile);
     tile->job = job;
-    tile->ended = true;
+    tile->failure = GR_OK;
     GR_ISA(gr_tile_open)(tile);
     for (const gr_segment *segment = job->segments; segment; segment = segment->next) {
         __builtin_prefetch(segment->next);
@@ -124,7 +124,7 @@ static bool draw_tile(const gr_tile_job *job) {
     }
     drain(tile);
     GR_ISA(gr_tile_close)(tile);
-    return tile->ended;
+    return tile->failure;
 }
 
 const gr_raster_kernels GR_ISA(gr_raster_kernels) = {GR_ISA(gr_fetch_lanes), GR_ISA(gr_project_float),

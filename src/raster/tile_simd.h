@@ -64,7 +64,7 @@ typedef struct gr_tile {
     uint32_t *planes[GR_ATTACHMENTS]; /* of the first sample */
     uint32_t sample_words[GR_ATTACHMENTS];
     uint32_t loaded, changed; /* attachments */
-    bool ended;               /* no shader has passed the limit on loop steps */
+    gr_status failure;        /* of a shader; the tile stops at the first */
 
     float quad_at[GR_TILE_PIXELS / 4 + 1][2]; /* each quad's first pixel, in subpixels from the tile's first */
 } gr_tile;

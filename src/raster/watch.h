@@ -34,7 +34,7 @@ gr_pixel_value gr_watcher_read(const gr_watcher *watcher, const gr_targets *targ
 void gr_watcher_report(const gr_watcher *watcher, const gr_targets *targets, const void *plan, gr_pixel_event *event);
 
 /* oracle.c: gr_oracle_draw_tile, with reports if `watcher` is not NULL. */
-bool gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher);
+gr_status gr_oracle_watch_tile(const gr_tile_job *job, const gr_watcher *watcher);
 
 /* polygon_oracle.c: draws the part of a polygon that is in the tile. `watcher` may be NULL. */
 void gr_oracle_draw_outline(const gr_tile_job *job, const gr_outline *outline, const gr_watcher *watcher);

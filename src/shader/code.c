@@ -64,6 +64,8 @@ static const gr_opcode_info opcodes[GR_CODE_END] = {
     [GR_OP_U2F] = {"u2f", 0, 1, 1, 0},
     [GR_OP_F2H] = {"f2h", 0, 1, 1, 0},
     [GR_OP_H2F] = {"h2f", 0, 1, 1, 0},
+    [GR_OP_SHUFFLE] = {"shuffle", 0, 2, 1, 0},
+    [GR_OP_BALLOT] = {"ballot", 0, 1, 1, 0},
     [GR_CODE_CONSTANT] = {"constant", 1, 0, 1, 0},
     [GR_CODE_INPUT] = {"input", 2, 0, 1, 0},
     [GR_CODE_OUTPUT] = {"output", 1, 1, 0, 0},
@@ -89,6 +91,8 @@ static const gr_opcode_info opcodes[GR_CODE_END] = {
     [GR_CODE_IMAGE_ATOMIC] = {"image_atomic", 2, 5, 1, 0x17},
     [GR_CODE_GROUP_SIZE] = {"group_size", 3, 0, 0, 0},
     [GR_CODE_BARRIER] = {"barrier", 0, 0, 0, 0},
+    [GR_CODE_FAULT_IF] = {"fault_if", 0, 1, 0, 0},
+    [GR_CODE_EARLY_TESTS] = {"early_tests", 0, 0, 0, 0},
 };
 
 const gr_opcode_info *gr_opcode_find(uint32_t opcode) {

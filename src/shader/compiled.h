@@ -12,6 +12,7 @@ typedef struct gr_compiled {
     gr_port inputs[GR_SLOT_COUNT], outputs[GR_SLOT_COUNT];
     uint32_t port_words;   /* of each port and register */
     uint32_t array_offset; /* word of the workspace where gr_memory's arrays start; the oracle's state follows them */
+    uint32_t fault_offset; /* with `info.faults`: lanes that are not zero where one was met */
     bool (*run)(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
     /* The executor's alone. */
     struct gr_step *steps;

@@ -176,6 +176,8 @@ uint32_t gr_evaluate(gr_op op, uint32_t a, uint32_t b, uint32_t c) {
     case GR_OP_U2F: return gr_float_bits((float)a);
     case GR_OP_F2H: return is_nan(x) ? 0x7fff : gr_float_to_half(x);
     case GR_OP_H2F: return result(gr_half_to_float((uint16_t)a));
+    case GR_OP_SHUFFLE: /* warp.h has these two */
+    case GR_OP_BALLOT:
     case GR_OP_COUNT: break;
     }
     return 0;

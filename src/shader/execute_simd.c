@@ -1,6 +1,7 @@
 /* Runs a program's steps, and has the kernels that move data and jump. */
 #include "shader/compiled.h"
 #include "shader/kernel.h"
+#include "shader/warp.h"
 
 /* Fills the lanes up to a whole pass with copies of the first quad, or of the first lane. They then behave as real
  * lanes do: they need no mask, keep no loop running and meet no slow NaN of their own. */
@@ -145,6 +146,15 @@ GR_KERNEL(memory) {
     return pad_results(step, machine);
 }
 
+GR_KERNEL(warp) {
+    const gr_listing *listing = machine->memory.listing;
+    gr_access access;
+    find_registers(step, machine, 0, 2, &access);
+    gr_warp_operate(listing->instructions[step->immediate].opcode, listing->info.stage, machine->lanes, access.args[0],
+                    access.args[1], access.results[0]);
+    return pad_results(step, machine);
+}
+
 static bool run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
     (void)live; /* fragment shaders with effects never come here */
     const gr_program *program = bound->program;
@@ -172,6 +182,8 @@ const gr_kernels GR_ISA(gr_shader_kernels) = {
     .ops = &GR_ISA(gr_shader_ops),
     .others =
         {
+            [GR_OP_SHUFFLE] = warp,
+            [GR_OP_BALLOT] = warp,
             [GR_STEP_COPY] = copy,
             [GR_STEP_CLAMP] = clamp,
             [GR_STEP_GATHER] = gather,

@@ -26,6 +26,7 @@ static void mark_live(const gr_graph *graph) {
         if (nodes[ref].root) reach(nodes, ref, &pending);
     for (uint32_t slot = 0; slot < GR_SLOT_COUNT; slot++) use(nodes, graph->outputs[slot], &pending);
     use(nodes, graph->discard, &pending);
+    use(nodes, graph->fault, &pending);
     use(nodes, graph->turns, &pending);
     while (pending) {
         const gr_node *node = &nodes[pending];

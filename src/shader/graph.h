@@ -44,7 +44,7 @@ typedef struct gr_graph {
     gr_ref *buckets;
     uint32_t bucket_mask;
     gr_status status; /* after GR_ERR_MEMORY or GR_ERR_LIMIT, every new node is node 0 */
-    gr_ref outputs[GR_SLOT_COUNT], discard;
+    gr_ref outputs[GR_SLOT_COUNT], discard, fault;
     gr_ref turns; /* the cell that counts loop turns; 0 without loops */
 } gr_graph;
 

@@ -20,7 +20,7 @@ typedef struct gr_array_layout {
     uint32_t words;
 } gr_array_layout;
 
-/* Outputs and the discard flag behave as variables, and are numbered after the declared ones. */
+/* Outputs and the discard and fault flags behave as variables, and are numbered after the declared ones. */
 typedef struct gr_listing {
     gr_shader_info info;
     uint32_t *words;
@@ -35,7 +35,7 @@ typedef struct gr_listing {
     bool reads[GR_SLOT_COUNT];
     uint8_t interpolation[GR_SLOT_COUNT];
     gr_variable output[GR_SLOT_COUNT]; /* 0: never named */
-    gr_variable discard;
+    gr_variable discard, fault;
 } gr_listing;
 
 /* Validates any words, and keeps a copy of them. On failure there is nothing to free. */
@@ -48,6 +48,7 @@ static inline gr_variable gr_stored_variable(const gr_listing *listing, const gr
     case GR_CODE_STORE: return instruction->immediates[0];
     case GR_CODE_OUTPUT: return listing->output[instruction->immediates[0]];
     case GR_CODE_DISCARD_IF: return listing->discard;
+    case GR_CODE_FAULT_IF: return listing->fault;
     default: return 0;
     }
 }

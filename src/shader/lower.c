@@ -2,6 +2,7 @@
  * select by its mask then gives the other lanes their variables back, as the oracle does. A loop keeps two cells for
  * each variable that it sets: one carried from turn to turn, and one that holds the value of lanes that have left. */
 #include "shader/graph.h"
+#include "shader/warp.h"
 
 #include <stdlib.h>
 
@@ -260,6 +261,22 @@ static void lower_access(const lowering *l, scope *s, uint32_t at) {
     for (uint32_t i = 0; i < results; i++) l->values[in->result + i] = l->graph->nodes[whole].results[i];
 }
 
+/* It is never shared, folded or hoisted: a ballot depends on the lanes that are awake here. */
+static void lower_warp_op(const lowering *l, scope *s, uint32_t at) {
+    const gr_instruction *in = &l->listing->instructions[at];
+    gr_node node = {.opcode = in->opcode, .instruction = at, .arg_count = 2};
+    node.args[0] = gr_graph_spread(l->graph, l->values[in->args[0]]);
+    node.args[1] = gr_graph_spread(l->graph, in->opcode == GR_OP_BALLOT ? awake_lanes(l, s) : l->values[in->args[1]]);
+    gr_ref whole = gr_graph_append(l->graph, &node);
+    give_parts(l, whole, 1);
+    l->values[in->result] = l->graph->nodes[whole].results[0];
+}
+
+static void lower_fault(const lowering *l, gr_ref condition) {
+    gr_ref *fault = &l->variables[l->listing->fault];
+    *fault = operate(l, GR_OP_OR, *fault, operate(l, GR_OP_SELECT, l->variables[l->listing->discard], 0, condition), 0);
+}
+
 static void lower_plain(lowering *l, const gr_instruction *in) {
     gr_ref args[3] = {0}, *result = &l->values[in->result], *discard = &l->variables[l->listing->discard];
     for (uint32_t i = 0; i < in->arg_count; i++) args[i] = l->values[in->args[i]];
@@ -271,6 +288,7 @@ static void lower_plain(lowering *l, const gr_instruction *in) {
     case GR_CODE_OUTPUT:
     case GR_CODE_STORE: l->variables[gr_stored_variable(l->listing, in)] = args[0]; break;
     case GR_CODE_DISCARD_IF: *discard = operate(l, GR_OP_OR, *discard, operate(l, GR_OP_INE, args[0], 0, 0), 0); break;
+    case GR_CODE_FAULT_IF: lower_fault(l, args[0]); break;
     default:
         if (in->opcode < GR_OP_COUNT) *result = operate(l, (gr_op)in->opcode, args[0], args[1], args[2]);
     }
@@ -293,6 +311,8 @@ static void lower_scope(lowering *l, scope *s) {
                 leave_turn(l, s->loop, enter(l, leaves, false, awake_lanes(l, s)), in->opcode == GR_CODE_CONTINUE_IF);
         } else if (in->opcode == GR_CODE_LOOKUP || gr_is_memory_access(in->opcode)) {
             lower_access(l, s, at);
+        } else if (gr_is_warp_op(in->opcode)) {
+            lower_warp_op(l, s, at);
         } else {
             lower_plain(l, in);
         }
@@ -314,6 +334,7 @@ static void lower_shader(lowering *l) {
     for (uint32_t slot = 0; slot < GR_SLOT_COUNT; slot++)
         if (listing->output[slot]) graph->outputs[slot] = gr_graph_spread(graph, l->variables[listing->output[slot]]);
     if (listing->info.discards) graph->discard = gr_graph_spread(graph, l->variables[listing->discard]);
+    if (listing->fault) graph->fault = gr_graph_spread(graph, l->variables[listing->fault]);
     gr_graph_append(graph, &stop);
 }
 

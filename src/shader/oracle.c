@@ -5,6 +5,7 @@
 #include "shader/access.h"
 #include "shader/compiled.h"
 #include "shader/evaluate.h"
+#include "shader/warp.h"
 
 /* What a lane waits for. Other states are the end of the scope at some depth, or the end of a turn of its loop. */
 enum { AWAKE = 0 };
@@ -86,6 +87,9 @@ static void run_lane(team *t, const gr_instruction *in, uint32_t lane) {
     case GR_CODE_DISCARD_IF:
         if (value(t, in->args[0])[lane]) own[t->listing->discard] = UINT32_MAX;
         break;
+    case GR_CODE_FAULT_IF:
+        if (value(t, in->args[0])[lane] && !own[t->listing->discard]) own[t->listing->fault] = UINT32_MAX;
+        break;
     default:
         if (in->opcode < GR_OP_COUNT) *result = operate(t, in, lane); /* the rest are declarations and barriers */
     }
@@ -115,6 +119,12 @@ static void run_memory(team *t, const gr_instruction *in) {
     for (uint32_t i = 0; i < in->arg_count; i++) access.args[i] = value(t, in->args[i]);
     for (uint32_t i = 0; i < gr_opcode_find(in->opcode)->results; i++) access.results[i] = value(t, in->result + i);
     gr_access_memory(&t->memory, in, &access);
+}
+
+static void run_warp_op(team *t, const gr_instruction *in) {
+    for (uint32_t lane = 0; lane < t->lanes; lane++) t->mask[lane] = t->waits[lane] == AWAKE;
+    gr_warp_operate(in->opcode, t->listing->info.stage, t->lanes, value(t, in->args[0]),
+                    in->opcode == GR_OP_BALLOT ? t->mask : value(t, in->args[1]), value(t, in->result));
 }
 
 /* The body of an if, else or loop, or the whole shader. */
@@ -178,6 +188,8 @@ static void run_scope(team *t, scope s) {
             run_lookup(t, in);
         } else if (gr_is_memory_access(in->opcode)) {
             run_memory(t, in);
+        } else if (gr_is_warp_op(in->opcode)) {
+            run_warp_op(t, in);
         } else {
             for (uint32_t lane = 0; lane < t->lanes; lane++) run_lane(t, in, lane);
         }
@@ -205,6 +217,7 @@ static void run_team(team *t, uint32_t *workspace, uint32_t first_lane) {
         for (uint32_t i = 0; i < program->output_count; i++)
             ports[program->outputs[i].offset] = own[listing->output[program->outputs[i].slot]];
         ports[program->discard_offset] = own[listing->discard];
+        if (listing->fault) ports[t->compiled->fault_offset] = own[listing->fault];
     }
 }
 
@@ -233,6 +246,7 @@ void gr_oracle_prepare(gr_compiled *compiled) {
                 (gr_port){.slot = slot, .offset = ports++ * compiled->port_words};
     }
     program->discard_offset = ports++ * compiled->port_words;
+    if (listing->fault) compiled->fault_offset = ports++ * compiled->port_words;
     compiled->array_offset = ports * compiled->port_words;
     size_t lane_words = 3 + (size_t)listing->variable_count * (listing->depth + 1) + listing->value_count + 1;
     program->workspace_bytes = 4 * (compiled->array_offset + gr_array_words(listing, lanes) + lane_words * lanes);

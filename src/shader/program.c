@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/fpmode.h"
 #include "shader/graph.h"
+#include "shader/warp.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,7 @@ gr_status gr_program_create(gr_shader_code code, gr_isa isa, gr_program **progra
         const gr_listing *listing = &compiled->listing;
         compiled->program =
             (gr_program){.info = listing->info, .inputs = compiled->inputs, .outputs = compiled->outputs};
+        compiled->program.group_lanes = listing->group_lanes;
         compiled->port_words =
             listing->info.stage == GR_STAGE_COMPUTE ? (uint32_t)gr_round_up(listing->group_lanes, 16) : GR_BATCH;
         status = prepare(compiled, isa, error);
@@ -73,15 +75,45 @@ void gr_program_bind(const gr_program *program, const gr_uniform_block *blocks, 
     gr_uniforms_bind(&gr_compiled_of(program)->uniforms, blocks, count, bound);
 }
 
+static bool is_live(const gr_program *program, const uint8_t *live, uint32_t lane) {
+    return !live || program->info.stage != GR_STAGE_FRAGMENT || (live[lane / 4] >> lane % 4 & 1);
+}
+
+/* The lane and helper inputs, whose ports come last. */
+static void give_warp_inputs(const gr_program *program, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    uint32_t last_lane = gr_warp_size(program->info.stage) - 1;
+    for (uint32_t i = program->input_count; i-- && program->inputs[i].slot >= GR_SLOT_LANE;) {
+        uint32_t *port = workspace + program->inputs[i].offset;
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            port[lane] = program->inputs[i].slot == GR_SLOT_LANE ? lane & last_lane : is_live(program, live, lane) - 1u;
+    }
+}
+
 bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    give_warp_inputs(bound->program, workspace, lanes, live);
     return gr_compiled_of(bound->program)->run(bound, workspace, lanes, live);
+}
+
+bool gr_program_faulted(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    for (uint32_t lane = 0; program->info.faults && lane < lanes; lane++)
+        if (workspace[gr_compiled_of(program)->fault_offset + lane] && is_live(program, live, lane)) return true;
+    return false;
+}
+
+gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    if (!gr_program_run(bound, workspace, lanes, live)) return GR_ERR_LIMIT;
+    return gr_program_faulted(bound->program, workspace, lanes, live) ? GR_ERR_INVALID : GR_OK;
+}
+
+const char *gr_program_failure(gr_status status) {
+    return status == GR_ERR_LIMIT ? "passed the limit on loop steps" : "used an address outside its memory";
 }
 
 bool gr_program_run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3]) {
     const gr_program *program = bound->program;
     const gr_listing *listing = &gr_compiled_of(program)->listing;
     const uint32_t *size = listing->group_size, pitch[3] = {1, size[0], size[0] * size[1]};
-    for (uint32_t i = 0; i < program->input_count; i++) {
+    for (uint32_t i = 0; i < program->input_count && program->inputs[i].slot < GR_SLOT_LANE; i++) {
         const gr_port *port = &program->inputs[i];
         uint32_t axis = (port->slot - GR_SLOT_LOCAL_ID) % 3;
         for (uint32_t lane = 0; lane < listing->group_lanes; lane++)

@@ -19,8 +19,9 @@ gr_status gr_ir_code(const gr_ir *ir, gr_shader_code *code, gr_error *error);
 typedef struct gr_shader_info {
     gr_stage stage;
     uint32_t uniform_mask, texture_mask, buffer_mask, image_mask; /* the slots that it names */
-    bool discards;
+    bool discards, faults, early_tests;
     bool has_effects; /* it writes a storage buffer or image */
+    bool in_order;    /* its results depend on fragments that are hidden, or on those before */
 } gr_shader_info;
 
 /* Accepts any words: what passes is safe to compile and run. */
@@ -42,6 +43,7 @@ typedef struct gr_program {
     const gr_port *inputs;   /* by slot; the optimiser leaves out those that nothing depends on */
     const gr_port *outputs;  /* by slot; every one that the shader names. They may share words with other ports. */
     uint32_t discard_offset; /* with `info.discards`: lanes that are all ones where the fragment was dropped */
+    uint32_t group_lanes;
     size_t workspace_bytes;
 } gr_program;
 
@@ -75,10 +77,18 @@ typedef struct gr_bound_program {
 
 /* Runs `lanes` invocations, from 1 to GR_BATCH; fragments come in whole quads. The caller has filled the inputs in
  * `workspace`, which is aligned to GR_ALIGN and otherwise holds any bits. Inputs do not survive.
- * For a fragment shader with effects, bit N of live[Q] says that pixel N of quad Q may have them; otherwise `live`
- * may be NULL. Returns false if an invocation passed GR_MAX_LOOP_TURNS; it then left its loops, so the outputs are
+ * Bit N of live[Q] says that pixel N of quad Q is covered, and so may have effects; NULL says that all are.
+ * Returns false if an invocation passed GR_MAX_LOOP_TURNS; it then left its loops, so the outputs are
  * still defined. The caller has set the floating-point mode, here and for gr_program_bind. */
 bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
+
+/* After a run with these arguments: whether a lane that is live met a FAULT_IF. */
+bool gr_program_faulted(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live);
+
+/* gr_program_run, giving GR_ERR_LIMIT for too many turns and GR_ERR_INVALID for a fault. */
+gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
+/* What a shader did to get one of those two, as a predicate. */
+const char *gr_program_failure(gr_status status);
 
 /* Runs one group of a compute shader, filling its inputs itself. */
 bool gr_program_run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3]);

@@ -1,6 +1,7 @@
 /* Gives each live node a scalar or a register, and writes the steps. Registers are reused as soon as they are free,
  * the latest first, so that a batch stays in the first-level cache. */
 #include "shader/graph.h"
+#include "shader/warp.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ typedef struct census {
 
 static bool is_wide(const gr_node *node) {
     return node->opcode == GR_CODE_LOOKUP || gr_is_memory_access(node->opcode) || node->opcode == GR_STEP_GATHER ||
-           node->opcode == GR_STEP_NORMALIZE;
+           node->opcode == GR_STEP_NORMALIZE || gr_is_warp_op(node->opcode);
 }
 
 static bool is_step(const gr_node *node) {
@@ -110,7 +111,7 @@ static void find_last_uses(const gr_graph *graph) {
     }
     gr_ref stop = graph->count - 1;
     for (uint32_t slot = 0; slot < GR_SLOT_COUNT; slot++) nodes[graph->outputs[slot]].last_use = stop;
-    nodes[graph->discard].last_use = nodes[graph->turns].last_use = stop;
+    nodes[graph->discard].last_use = nodes[graph->fault].last_use = nodes[graph->turns].last_use = stop;
 }
 
 typedef struct register_file {
@@ -164,7 +165,7 @@ static gr_kernel *choose_kernel(const gr_node *node, const gr_step *step, const 
     case GR_STEP_NORMALIZE: return kernels->arithmetic->normalize;
     default: break;
     }
-    if (node->opcode >= GR_OP_COUNT) return kernels->others[node->opcode];
+    if (node->opcode >= GR_OP_COUNT || gr_is_warp_op(node->opcode)) return kernels->others[node->opcode];
     return kernels->ops->by_op[node->opcode] ? kernels->ops->by_op[node->opcode] : kernels->ops->by_lane;
 }
 
@@ -216,6 +217,7 @@ static void write_ports(const gr_graph *graph, gr_compiled *compiled) {
             compiled->outputs[program->output_count++] =
                 (gr_port){.slot = slot, .offset = nodes[graph->outputs[slot]].place / 4};
     program->discard_offset = nodes[graph->discard].place / 4;
+    compiled->fault_offset = nodes[graph->fault].place / 4;
     compiled->turns_offset = nodes[graph->turns].place / 4;
 }
 

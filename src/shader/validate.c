@@ -56,8 +56,10 @@ static gr_status check_args(const validator *v, const gr_instruction *in, const 
 }
 
 static bool is_input(gr_stage stage, uint32_t slot) {
-    if (stage == GR_STAGE_COMPUTE) return slot >= GR_SLOT_LOCAL_ID && slot < GR_SLOT_COUNT;
-    if (stage == GR_STAGE_FRAGMENT) return slot < GR_SLOT_POSITION + 4 || slot == GR_SLOT_FRONT_FACING;
+    if (slot == GR_SLOT_LANE) return true;
+    if (stage == GR_STAGE_COMPUTE) return slot >= GR_SLOT_LOCAL_ID && slot < GR_SLOT_GROUP_ID + 3;
+    if (stage == GR_STAGE_FRAGMENT)
+        return slot < GR_SLOT_POSITION + 4 || slot == GR_SLOT_FRONT_FACING || slot == GR_SLOT_HELPER;
     return slot < GR_SLOT_BUILTIN || slot == GR_SLOT_VERTEX_ID || slot == GR_SLOT_INSTANCE_ID;
 }
 
@@ -206,6 +208,8 @@ static gr_status check_instruction(validator *v, const gr_instruction *in) {
     case GR_CODE_END_IF: return close_scope(v, GR_CODE_IF, GR_CODE_ELSE);
     case GR_CODE_END_LOOP: v->loop_depth--; return close_scope(v, GR_CODE_LOOP, GR_CODE_LOOP);
     case GR_CODE_DISCARD_IF: listing->info.discards = true; return only_in(v, GR_STAGE_FRAGMENT, "a discard");
+    case GR_CODE_FAULT_IF: listing->info.faults = true; return GR_OK;
+    case GR_CODE_EARLY_TESTS: listing->info.early_tests = true; return only_in(v, GR_STAGE_FRAGMENT, "early tests");
     case GR_CODE_LOOKUP: return check_lookup(v, immediates);
     case GR_CODE_ARRAY: return declare_array(v, immediates[0], immediates[1]);
     case GR_CODE_ARRAY_LOAD:
@@ -250,6 +254,8 @@ static gr_status finish(const validator *v) {
     for (uint32_t slot = 0; slot < GR_SLOT_COUNT; slot++)
         if (listing->output[slot]) listing->output[slot] = listing->variable_count++;
     listing->discard = listing->variable_count++;
+    if (listing->info.faults) listing->fault = listing->variable_count++;
+    listing->info.in_order = listing->info.has_effects || listing->info.early_tests || listing->reads[GR_SLOT_HELPER];
     uint64_t words = listing->value_count + listing->variable_count * (listing->depth + 1) + listing->private_words;
     return within_limit(v, "words of state in a group", words * listing->group_lanes, GR_MAX_GROUP_WORDS);
 }

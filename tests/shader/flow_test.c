@@ -223,3 +223,33 @@ Test(flow, lighting_is_fused_and_hoisted) {
     }
     gr_ir_destroy(ir);
 }
+
+/* The same ballot is taken outside a branch and inside it. The second warp has only eight lanes. */
+Test(flow, a_ballot_sees_its_branch_and_a_shuffle_its_warp) {
+    gr_ir *ir = gr_ir_create(GR_STAGE_COMPUTE);
+    gr_ir_group_size(ir, 40, 1, 1);
+    gr_array out = gr_ir_storage_buffer(ir, 0);
+    gr_value id = gr_ir_input(ir, GR_SLOT_LOCAL_ID), lane = gr_ir_input(ir, GR_SLOT_LANE), yes = gr_ir_bits(ir, 1);
+    gr_ir_array_store(ir, out, id, gr_ir_op1(ir, GR_OP_BALLOT, yes));
+    gr_ir_array_store(ir, out, with(ir, GR_OP_IADD, id, 40),
+                      gr_ir_op2(ir, GR_OP_SHUFFLE, id, with(ir, GR_OP_IADD, lane, 1)));
+    gr_ir_if(ir, with(ir, GR_OP_AND, id, 1));
+    gr_ir_array_store(ir, out, with(ir, GR_OP_IADD, id, 80), gr_ir_op1(ir, GR_OP_BALLOT, yes));
+    gr_ir_fault_if(ir, gr_ir_op2(ir, GR_OP_IEQ, id, gr_ir_uniform(ir, 0, 0)));
+    gr_ir_end_if(ir);
+    EACH_ISA(isa) {
+        for (uint32_t faulty = 38; faulty < 40; faulty++) {
+            bench *b = numbered(0);
+            b->uniforms[0] = faulty;
+            run_code(code_of(ir), isa, b);
+            cr_assert(b->faulted == faulty % 2);
+            for (uint32_t i = 0; i < 40; i++) {
+                uint32_t all = i < 32 ? UINT32_MAX : 0xff, next = i == 31 || i == 39 ? 0 : i + 1;
+                const uint32_t *got = b->buffers[0] + i;
+                if (got[0] != all || got[40] != next || got[80] != (i % 2 ? all & 0xaaaaaaaa : 0))
+                    cr_assert_fail("lane %u on %s", i, gr_isa_name(isa));
+            }
+        }
+    }
+    gr_ir_destroy(ir);
+}

@@ -100,6 +100,8 @@ void run_program(const gr_program *program, bench *b) {
         b->finished = gr_program_run_group(&bound, workspace, b->group);
     else
         run_lanes(&bound, workspace, b);
+    uint32_t lanes = program->info.stage == GR_STAGE_COMPUTE ? program->group_lanes : b->lanes;
+    b->faulted = gr_program_faulted(program, workspace, lanes, b->live);
     free(workspace);
     free(uniforms);
 }

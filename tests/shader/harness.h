@@ -20,7 +20,7 @@ typedef struct bench {
     uint32_t outputs[LANE_SLOTS][GR_BATCH], discarded[GR_BATCH];
     uint32_t buffers[2][BUFFER_WORDS];
     uint32_t image[IMAGE_SIDE][IMAGE_SIDE]; /* R32_UINT */
-    bool finished;
+    bool faulted, finished;
 } bench;
 
 #define EACH_ISA(isa)                                                                                                  \

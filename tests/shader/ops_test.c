@@ -131,7 +131,7 @@ static void expect_exact(const gr_program *program, gr_op op, gr_isa isa, bench 
 Test(ops, exact_operations_match_c) {
     static bench b = {.lanes = GR_BATCH};
     for (gr_op op = 0; op < GR_OP_COUNT; op++) {
-        if (op >= GR_OP_EXP2 && op <= GR_OP_DDY) continue;
+        if ((op >= GR_OP_EXP2 && op <= GR_OP_DDY) || op == GR_OP_SHUFFLE || op == GR_OP_BALLOT) continue;
         EACH_ISA(isa) {
             gr_program *program = compile_op(op, isa);
             rng r = {op};

@@ -23,6 +23,8 @@ static gr_value keep(maker *m, gr_value value) {
 }
 
 static gr_value input(maker *m) {
+    if (below(m, 16) == 0)
+        return gr_ir_input(m->ir, m->stage == GR_STAGE_FRAGMENT && below(m, 2) ? GR_SLOT_HELPER : GR_SLOT_LANE);
     return gr_ir_input(m->ir, m->stage == GR_STAGE_COMPUTE ? GR_SLOT_LOCAL_ID + below(m, 6) : below(m, LANE_SLOTS));
 }
 
@@ -163,7 +165,7 @@ static void indexed_uniform(maker *m) {
 }
 
 static void statement(maker *m, uint32_t depth, bool in_loop) {
-    uint32_t kind = below(m, 24), target = below(m, VARIABLES);
+    uint32_t kind = below(m, 26), target = below(m, VARIABLES);
     if (kind < 6)
         gr_ir_store(m->ir, m->variables[target], pick(m));
     else if (kind == 6 && m->stage != GR_STAGE_COMPUTE)
@@ -184,6 +186,12 @@ static void statement(maker *m, uint32_t depth, bool in_loop) {
         memory(m);
     else if (kind == 15)
         indexed_uniform(m);
+    else if (kind == 24)
+        keep(m, apply(m, GR_OP_BALLOT, condition(m)));
+    else if (kind == 25 && below(m, 4))
+        keep(m, apply(m, GR_OP_SHUFFLE, pick(m)));
+    else if (kind == 25)
+        gr_ir_fault_if(m->ir, condition(m));
     else if (kind == 16)
         normalize(m);
     else

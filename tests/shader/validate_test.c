@@ -29,7 +29,7 @@ Test(validate, operands) {
     REFUSED(VERTEX, INVALID, "no gr_op", gr_ir_op1(ir, (gr_op)GR_CODE_IF, one));
     REFUSED(VERTEX, INVALID, "variable 1 has not", gr_ir_load(ir, 1));
     REFUSED(VERTEX, INVALID, "array 1 has not", gr_ir_array_load(ir, 1, one));
-    REFUSED(VERTEX, INVALID, "block is 18", gr_ir_uniform(ir, GR_MAX_UNIFORM_BLOCKS, 0));
+    REFUSED(VERTEX, INVALID, "block is 20", gr_ir_uniform(ir, GR_MAX_UNIFORM_BLOCKS, 0));
     REFUSED(VERTEX, INVALID, "texture slot is 32", gr_ir_lookup(ir, &(gr_lookup){.slot = 32}, four));
     REFUSED(VERTEX, INVALID, "component is 4", gr_ir_lookup(ir, &(gr_lookup){.component = 4}, four));
     REFUSED(VERTEX, INVALID, "lookup is NULL", gr_ir_lookup(ir, NULL, four));

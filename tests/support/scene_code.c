@@ -203,7 +203,7 @@ static void keep_both_ways(coder *c, gr_value integer) {
 static void read_inputs(coder *c) {
     gr_ir *ir = c->ir;
     if (c->stage == GR_STAGE_COMPUTE) {
-        for (uint32_t slot = GR_SLOT_COUNT; slot-- > GR_SLOT_LOCAL_ID;) keep_both_ways(c, gr_ir_input(ir, slot));
+        for (uint32_t slot = GR_SLOT_GROUP_ID + 3; slot-- > GR_SLOT_LOCAL_ID;) keep_both_ways(c, gr_ir_input(ir, slot));
         return;
     }
     if (c->stage == GR_STAGE_VERTEX) {
