@@ -5,8 +5,9 @@
 #ifndef GR_NVN_MEMORY_H
 #define GR_NVN_MEMORY_H
 
+#include "nvn_cpu/state.h"
+
 #include <goldrast/draw.h>
-#include <goldrast/nvn.h>
 
 typedef struct gr_nvn_memory gr_nvn_memory;
 
@@ -38,27 +39,12 @@ gr_status gr_nvn_write(gr_nvn_memory *memory, uint64_t address, size_t size, con
                        gr_error *error);
 
 /* A read that copies only if the range is in pieces. */
-gr_status gr_nvn_peek(gr_nvn_memory *memory, uint64_t address, size_t size, const void **data, const char *what,
-                      gr_error *error);
+gr_status gr_nvn_bytes(gr_nvn_memory *memory, uint64_t address, size_t size, const void **data, const char *what,
+                       gr_error *error);
 
 /* Vertex or index data. A range that passes the end of its pool is cut there. Add to `offset` to start later. */
 gr_status gr_nvn_source(gr_nvn_memory *memory, uint64_t address, uint64_t size, gr_source *source, const char *what,
                         gr_error *error);
-
-/* A texture and a view of it, by value, for commands and for the 32 bytes of a descriptor. Any bits are safe to use:
- * a view of a finalized texture, or one that was never made, is an error. */
-typedef struct gr_nvn_view {
-    uint64_t texture; /* 0: none */
-    uint16_t first_layer, layer_count; /* faces count singly; a volume's slices matter only to attachments */
-    uint8_t first_level, level_count;
-    uint8_t format;     /* NVNformat */
-    uint8_t target;     /* NVNtextureTarget */
-    uint8_t swizzle[4]; /* NVNtextureSwizzle */
-    uint32_t stencil;   /* sampling gives stencil, not depth */
-} gr_nvn_view;
-
-/* `view` may be NULL. It reads only the two objects, so it needs no lock. */
-gr_status gr_nvn_view_make(const NVNtexture *texture, const NVNtextureView *view, gr_nvn_view *made, gr_error *error);
 
 /* A view in the core's terms. One dimension is one row, and a buffer texture is cut into rows of GR_MAX_SIZE. */
 typedef struct gr_nvn_image {
@@ -84,7 +70,7 @@ typedef enum gr_nvn_use {
 } gr_nvn_use;
 
 /* Ask again in each command, in any order; a repeat costs a table look-up. */
-gr_status gr_nvn_image_get(gr_nvn_memory *memory, const gr_nvn_view *view, gr_nvn_use use, gr_nvn_image *image,
+gr_status gr_nvn_image_get(gr_nvn_memory *memory, const gr_nvn_texture_ref *ref, gr_nvn_use use, gr_nvn_image *image,
                            gr_error *error);
 
 #endif
