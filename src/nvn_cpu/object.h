@@ -52,8 +52,11 @@ void gr_nvn_finalize(const char *entry, gr_nvn_kind kind, void *opaque);
 void gr_nvn_set_label(const char *entry, gr_nvn_kind kind, const void *opaque, const char *label);
 
 /* These two report nothing, and give NULL unless such an object lives. */
-void *gr_nvn_peek(gr_nvn_kind kind, const void *opaque);
+void *gr_nvn_held(gr_nvn_kind kind, const void *opaque);
 void *gr_nvn_find(gr_nvn_kind kind, gr_nvn_id id);
+
+/* Enters an object from calloc that had to be set up first; false if out of memory. */
+bool gr_nvn_adopt(gr_nvn_object *object, gr_nvn_device *device, gr_nvn_kind kind, void *opaque);
 
 /* Takes the device's lock, calls `release` and frees the object. */
 void gr_nvn_destroy(gr_nvn_object *object);
