@@ -31,7 +31,7 @@ typedef struct gr_nvn_queue {
 gr_status gr_nvn_fixed_state(gr_nvn_queue *queue, gr_draw_desc *desc, gr_rect *scissor, bool *visible);
 
 /* Descriptors of the bound pools. Each fails, with the cause, unless the id is registered. */
-gr_status gr_nvn_texture_descriptor(gr_nvn_queue *queue, uint32_t id, gr_nvn_view *view);
+gr_status gr_nvn_texture_descriptor(gr_nvn_queue *queue, uint32_t id, const gr_nvn_texture_ref **texture);
 gr_status gr_nvn_sampler_descriptor(gr_nvn_queue *queue, uint32_t id, gr_sampler *sampler);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef GR_NVN_STATE_H
 #define GR_NVN_STATE_H
 
-#include "nvn_cpu/memory.h"
 #include "nvn_cpu/object.h"
 
 enum {
@@ -59,8 +58,19 @@ typedef struct gr_nvn_stream {
     uint32_t stride, divisor;
 } gr_nvn_stream;
 
+/* A texture, which may have been finalized since, and a copy of the view that came with it. */
+typedef struct gr_nvn_texture_ref {
+    gr_nvn_id texture; /* 0: none */
+    NVNtextureView view;
+    bool has_view;
+} gr_nvn_texture_ref;
+
+/* Reports a bad `texture`, and then gives false. `view` may be NULL. */
+bool gr_nvn_texture_ref_set(const char *entry, gr_nvn_texture_ref *ref, const NVNtexture *texture,
+                            const NVNtextureView *view);
+
 typedef struct gr_nvn_targets {
-    gr_nvn_view color[GR_NVN_TARGETS], depth;
+    gr_nvn_texture_ref color[GR_NVN_TARGETS], depth;
 } gr_nvn_targets;
 
 typedef struct gr_nvn_stage_state {
