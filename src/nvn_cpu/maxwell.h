@@ -47,7 +47,7 @@ typedef struct gr_maxwell_window {
 
 typedef struct gr_maxwell_table {
     uint32_t window_count;
-    gr_maxwell_window windows[GR_MAXWELL_WINDOWS];
+    gr_maxwell_window windows[GR_MAXWELL_WINDOWS]; /* by rising address, and none overlaps another */
     /* The handle that is bound to each slot, for the slots that are chosen at run time; all ones for none. */
     uint32_t texture_handles[GR_MAX_TEXTURES], image_handles[GR_MAX_STORAGE_IMAGES];
     /* Coordinates are multiplied by these in the slots of `rectangle_mask`. */
