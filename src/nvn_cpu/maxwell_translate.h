@@ -7,8 +7,8 @@
 #include "nvn_cpu/maxwell.h"
 #include "nvn_cpu/maxwell_decode.h"
 
-/* The condition codes, each a boolean. */
-typedef enum gr_sm_flag { GR_SM_ZF, GR_SM_SF, GR_SM_CF, GR_SM_OF, GR_SM_FLAGS } gr_sm_flag;
+/* The condition codes, each a boolean. CF2 is the second carry of a sum of three terms. */
+typedef enum gr_sm_flag { GR_SM_ZF, GR_SM_SF, GR_SM_CF, GR_SM_OF, GR_SM_CF2, GR_SM_FLAGS } gr_sm_flag;
 
 /* What a register is known to hold: the OR of `fixed` and some words of the constant banks; or, if `indexed`, a word
  * from `words[0]` on, chosen at run time. */
