@@ -87,7 +87,7 @@ typedef enum gr_format {
     GR_FORMAT_RGB32F,
     GR_FORMAT_RGB32_UINT,
     GR_FORMAT_RGB32_SINT,
-    GR_FORMAT_S8, /* a depth target that has only stencil */
+    GR_FORMAT_S8, /* a depth target that has only stencil; sampled as R8_UINT */
 
     GR_FORMAT_RGB9E5, /* counts as compressed, in blocks of one texel */
     GR_FORMAT_BC4_SNORM,
@@ -127,7 +127,7 @@ typedef enum gr_format {
     GR_FORMAT_ASTC_12X10_SRGB,
     GR_FORMAT_ASTC_12X12_SRGB,
 
-    GR_FORMAT_COUNT = GR_FORMAT_R5G6B5,
+    GR_FORMAT_COUNT,
 } gr_format;
 
 /* A short lower-case name such as "bgra8"; "invalid" for any other value. */

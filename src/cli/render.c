@@ -27,7 +27,8 @@ typedef struct job {
 /* The depth or stencil of a texel, on a scale of its format's own. NaN and infinities count as 0. */
 static double buffer_value(const gr_image *image, size_t index, bool stencil) {
     const uint8_t *texel = (const uint8_t *)image->pixels + index * gr_format_row_bytes(image->format, 1);
-    if (stencil) return texel[image->format == GR_FORMAT_D24S8 ? 3 : 4];
+    if (stencil) return texel[image->format == GR_FORMAT_S8 ? 0 : image->format == GR_FORMAT_D24S8 ? 3 : 4];
+    if (image->format == GR_FORMAT_S8) return 0;
     if (image->format == GR_FORMAT_D16) return texel[0] | texel[1] << 8;
     if (image->format == GR_FORMAT_D24X8 || image->format == GR_FORMAT_D24S8)
         return texel[0] | texel[1] << 8 | texel[2] << 16;
@@ -102,7 +103,8 @@ static gr_status take_picture(void *user, const gr_input_picture *picture, gr_er
     job *j = user;
     const gr_image *image = &picture->image;
     j->failures = picture->failures;
-    if (j->stencil && image->format != GR_FORMAT_D24S8 && image->format != GR_FORMAT_D32F_S8X24)
+    if (j->stencil && image->format != GR_FORMAT_S8 && image->format != GR_FORMAT_D24S8 &&
+        image->format != GR_FORMAT_D32F_S8X24)
         return gr_input_fail(error, GR_ERR_INVALID, j->input, "the depth buffer is %s, which has no stencil",
                              gr_format_name(image->format));
     char *numbered = NULL;

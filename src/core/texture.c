@@ -73,7 +73,7 @@ gr_status gr_texture_find(gr_context *context, gr_texture texture, uint32_t leve
 static bool fits(uint32_t start, uint32_t size, uint32_t whole) { return size && (uint64_t)start + size <= whole; }
 
 static bool on_blocks(uint32_t start, uint32_t size, uint32_t whole, uint32_t block) {
-    return !block || (start % block == 0 && (size % block == 0 || start + size == whole));
+    return start % block == 0 && (size % block == 0 || start + size == whole);
 }
 
 /* Fills in the region's defaults. */
@@ -82,12 +82,13 @@ static gr_status check_region(gr_context *context, gr_region *region, const char
     gr_box whole = gr_level_box(&(*object)->texture, region->level), *box = &region->box;
     if (!box->width) *box = whole;
     if (!box->depth) box->depth = 1;
-    uint32_t block = gr_formats[(*object)->texture.format].block;
+    gr_block block = gr_format_block((*object)->texture.format);
     const char *fault = NULL;
     if (!fits(box->x, box->width, whole.width) || !fits(box->y, box->height, whole.height) ||
         !fits(box->z, box->depth, whole.depth))
         fault = "is empty or outside";
-    else if (!on_blocks(box->x, box->width, whole.width, block) || !on_blocks(box->y, box->height, whole.height, block))
+    else if (!on_blocks(box->x, box->width, whole.width, block.width) ||
+             !on_blocks(box->y, box->height, whole.height, block.height))
         fault = "cuts a compressed block of";
     if (!fault) return GR_OK;
     return GR_REFUSE(context,

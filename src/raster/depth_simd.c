@@ -45,7 +45,7 @@ GR_INLINE test test_of(gr_tile *tile, const gr_plan *plan, bool trial) {
     int32_t bits = (int32_t)gr_channel_max(plan->depth_bits);
     uint32_t *planes = GR_ISA(gr_tile_use)(tile, GR_DEPTH_TARGET, writes || plan->writes_stencil);
     return (test){.depth = planes,
-                  .stencil = wide ? planes + GR_TILE_PIXELS : planes,
+                  .stencil = plan->stencil_bit >= 32 ? planes + GR_TILE_PIXELS : planes,
                   .sample_words = tile->sample_words[GR_DEPTH_TARGET],
                   .depth_bits = gr_splat_i(bits),
                   .written_bits = gr_splat_i(writes ? bits : 0),
@@ -55,7 +55,7 @@ GR_INLINE test test_of(gr_tile *tile, const gr_plan *plan, bool trial) {
                   .compare = comparison_of(compare),
                   .turn = gr_splat_i(compare >= GR_COMPARE_GREATER ? -1 : 0),
                   .lenience = gr_splat_i(compare == GR_COMPARE_LESS || compare == GR_COMPARE_GREATER ? 0 : -1),
-                  .stencil_shift = wide ? 0 : 24,
+                  .stencil_shift = plan->stencil_bit % 32,
                   .writes_stencil = plan->writes_stencil};
 }
 

@@ -166,7 +166,7 @@ static gr_pixel_outcome test_depth_stencil(const drawing *d, const pixel *p, uin
     const gr_target *target = &d->targets->at[GR_DEPTH_TARGET];
     uint8_t *texel = gr_target_texel(target, p->x, p->y, sample), copy[8];
     if (trial) texel = memcpy(copy, texel, target->texel_bytes);
-    size_t depth_bytes = plan->depth_bits / 8;
+    size_t depth_bytes = gr_formats[d->targets->at[GR_DEPTH_TARGET].format].bits[0] / 8;
     int32_t stored = 0;
     memcpy(&stored, texel, depth_bytes);
     if (plan->depth.test_bounds && (stored < (int32_t)plan->bound_codes[0] || stored > (int32_t)plan->bound_codes[1]))

@@ -64,9 +64,11 @@ uint32_t gr_depth_code(float z, uint32_t bits) {
 static void plan_depth(gr_plan *plan, const gr_draw_desc *desc, const gr_format_info *format) {
     gr_depth_state *depth = &plan->depth;
     *depth = desc->depth;
-    if (!format) depth->compare = GR_COMPARE_OFF, depth->test_bounds = false;
+    bool has_depth = format && format->bits[0];
+    if (!has_depth) depth->compare = GR_COMPARE_OFF, depth->test_bounds = false;
     if (depth->compare == GR_COMPARE_OFF) depth->write = false;
-    plan->depth_bits = format ? format->bits[0] : 32;
+    plan->depth_bits = has_depth ? format->bits[0] : 32;
+    plan->stencil_bit = format ? format->shift[1] : 0;
     plan->biased = depth->bias != 0 || depth->bias_units != 0 || depth->slope_bias != 0;
     plan->bound_codes[0] = depth->test_bounds ? gr_depth_code(depth->min_bound, plan->depth_bits) : 0;
     plan->bound_codes[1] = depth->test_bounds ? gr_depth_code(depth->max_bound, plan->depth_bits) : 0;

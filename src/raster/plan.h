@@ -82,7 +82,8 @@ struct gr_plan {
     /* Depth and stencil. A test that the target has no plane for is off. */
     gr_depth_state depth;
     gr_stencil_face stencil[2]; /* front, back */
-    uint32_t depth_bits;        /* 16, 24, or 32 for float or no target */
+    uint32_t depth_bits;        /* 16, 24, or 32 for float or no depth */
+    uint32_t stencil_bit;       /* where stencil starts in a texel */
     uint32_t bound_codes[2];    /* the depth bounds, as stored values */
     float min_depth, max_depth; /* what fragments are clamped to */
     bool biased, tests_stencil, writes_stencil;

@@ -39,6 +39,8 @@ GR_INLINE uint32_t gr_float_to_depth(float z, uint32_t bits) {
     return (uint32_t)(int32_t)((double)gr_clamp_float(z, 0.0f, 1.0f) * (double)gr_channel_max(bits) + 0.5);
 }
 
+enum { GR_HALF_ONE = 0x3c00 };
+
 /* Floats of 16, 11 or 10 bits have five exponent bits, and only halves have a sign. */
 GR_INLINE uint32_t gr_small_mantissa_bits(uint32_t bits) { return bits == 16 ? 10 : bits - 5; }
 

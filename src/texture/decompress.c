@@ -1,5 +1,10 @@
-/* The specifications allow a range for the values between a block's ends. These are NVIDIA's. */
+/* BC1 to BC5, and the choice of decoder. The specifications allow a range for the values between a block's ends; the
+ * unsigned ones here are NVIDIA's. */
 #include "texture/decompress.h"
+
+#include "texture/astc.h"
+#include "texture/bptc.h"
+#include "texture/convert.h"
 
 enum { TEXELS = 16 };
 
@@ -91,9 +96,54 @@ static void decode_bc5(const uint8_t *block, uint8_t *texels) {
     decode_ramp(block + 8, &wide_ramp, texels + 2, 4);
 }
 
+/* The specification's exact value, rounded to the nearest 16-bit code. The mode is chosen before -128 becomes -127. */
+static void decode_signed_ramp(const uint8_t *block, uint8_t *channel, size_t stride) {
+    int32_t first = gr_sign_extend(block[0], 8), second = gr_sign_extend(block[1], 8), steps = first > second ? 7 : 5;
+    int16_t palette[8] = {[6] = -INT16_MAX, [7] = INT16_MAX};
+    for (int32_t code = 0; code <= steps; code++) {
+        int32_t share = code == 0 ? 0 : code == 1 ? steps : code - 1, whole = INT8_MAX * steps;
+        int32_t sum = gr_max_i32(first, -INT8_MAX) * (steps - share) + gr_max_i32(second, -INT8_MAX) * share;
+        palette[code] = (int16_t)((sum * INT16_MAX + (sum < 0 ? -whole : whole) / 2) / whole);
+    }
+    uint64_t indices = load_bits(block + 2, 6);
+    for (size_t i = 0; i < TEXELS; i++) memcpy(channel + i * stride, &palette[indices >> 3 * i & 7], sizeof *palette);
+}
+
+static void decode_bc4_snorm(const uint8_t *block, uint8_t *texels) { decode_signed_ramp(block, texels, 2); }
+
+static void decode_bc5_snorm(const uint8_t *block, uint8_t *texels) {
+    decode_signed_ramp(block, texels, 4);
+    decode_signed_ramp(block + 8, texels + 2, 4);
+}
+
+/* Each channel is its mantissa times 2^(exponent - 24), which a half holds exactly. */
+static void decode_rgb9e5(const uint8_t *block, uint8_t *texels) {
+    uint32_t bits = (uint32_t)load_bits(block, 4);
+    float scale = gr_bits_float(((bits >> 27) + 127 - 24) << 23);
+    uint16_t halves[4] = {[3] = GR_HALF_ONE};
+    for (int c = 0; c < 3; c++) halves[c] = (uint16_t)gr_float_to_small((float)(bits >> 9 * c & 511) * scale, 16);
+    memcpy(texels, halves, sizeof halves);
+}
+
+/* Every compressed format but ASTC, whose decoder also needs the block's size. */
 static void (*const decoders[GR_FORMAT_COUNT])(const uint8_t *block, uint8_t *texels) = {
-    [GR_FORMAT_BC1] = decode_bc1, [GR_FORMAT_BC2] = decode_bc2, [GR_FORMAT_BC3] = decode_bc3,
-    [GR_FORMAT_BC4] = decode_bc4, [GR_FORMAT_BC5] = decode_bc5,
+    [GR_FORMAT_BC1] = decode_bc1,
+    [GR_FORMAT_BC2] = decode_bc2,
+    [GR_FORMAT_BC3] = decode_bc3,
+    [GR_FORMAT_BC4] = decode_bc4,
+    [GR_FORMAT_BC5] = decode_bc5,
+    [GR_FORMAT_BC4_SNORM] = decode_bc4_snorm,
+    [GR_FORMAT_BC5_SNORM] = decode_bc5_snorm,
+    [GR_FORMAT_BC6H_UFLOAT] = gr_decode_bc6h_unsigned,
+    [GR_FORMAT_BC6H_SFLOAT] = gr_decode_bc6h_signed,
+    [GR_FORMAT_BC7] = gr_decode_bc7,
+    [GR_FORMAT_RGB9E5] = decode_rgb9e5,
 };
 
-void gr_decompress_block(gr_format format, const uint8_t *block, uint8_t *texels) { decoders[format](block, texels); }
+void gr_decompress_block(gr_format format, const uint8_t *block, uint8_t *texels) {
+    const gr_format_info *info = &gr_formats[format];
+    if (decoders[format])
+        decoders[format](block, texels);
+    else
+        gr_decode_astc(block, info->block, info->block_height, info->decoded == GR_FORMAT_RGBA8, texels);
+}

@@ -5,7 +5,7 @@
 #include "texture/format.h"
 
 /* Enough for the texels of any block. */
-enum { GR_DECODED_BLOCK_BYTES = 4 * 4 * 4 };
+enum { GR_DECODED_BLOCK_BYTES = 12 * 12 * 8 };
 
 /* Gives the block's texels in the format's `decoded` format, in tightly packed rows. */
 void gr_decompress_block(gr_format format, const uint8_t *block, uint8_t *texels);

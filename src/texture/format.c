@@ -5,6 +5,12 @@
 
 enum { UN = GR_TYPE_UNORM, SN = GR_TYPE_SNORM, FL = GR_TYPE_FLOAT, UI = GR_TYPE_UINT, SI = GR_TYPE_SINT };
 
+#define BLOCKS(name, bytes, width, height, texels)                                                                     \
+    { name, bytes, width, .block_height = (height), .decoded = GR_FORMAT_##texels }
+#define ASTC(w, h)                                                                                                     \
+    [GR_FORMAT_ASTC_##w##X##h] = BLOCKS("astc_" #w "x" #h, 16, w, h, RGBA16F),                                         \
+    [GR_FORMAT_ASTC_##w##X##h##_SRGB] = BLOCKS("astc_" #w "x" #h "_srgb", 16, w, h, RGBA8)
+
 /* Name, bytes, block; then bits, shift and type of R, G, B and A. */
 const gr_format_info gr_formats[GR_FORMAT_COUNT] = {
     [GR_FORMAT_BGRA8] = {"bgra8", 4, 0, {8, 8, 8, 8}, {16, 8, 0, 24}, {UN, UN, UN, UN}, .renderable = true},
@@ -74,11 +80,42 @@ const gr_format_info gr_formats[GR_FORMAT_COUNT] = {
     [GR_FORMAT_D32F] = {"d32f", 4, 0, {32}, {0}, {FL}, .depth = true, .renderable = true},
     [GR_FORMAT_D32F_S8X24] =
         {"d32f_s8x24", 8, 0, {32, 8}, {0, 32}, {FL, UI}, .depth = true, .stencil = true, .renderable = true},
-    [GR_FORMAT_BC1] = {"bc1", 8, .block = 4, .decoded = GR_FORMAT_RGBA8},
-    [GR_FORMAT_BC2] = {"bc2", 16, .block = 4, .decoded = GR_FORMAT_RGBA8},
-    [GR_FORMAT_BC3] = {"bc3", 16, .block = 4, .decoded = GR_FORMAT_RGBA8},
-    [GR_FORMAT_BC4] = {"bc4", 8, .block = 4, .decoded = GR_FORMAT_R16},
-    [GR_FORMAT_BC5] = {"bc5", 16, .block = 4, .decoded = GR_FORMAT_RG16},
+    [GR_FORMAT_BC1] = BLOCKS("bc1", 8, 4, 4, RGBA8),
+    [GR_FORMAT_BC2] = BLOCKS("bc2", 16, 4, 4, RGBA8),
+    [GR_FORMAT_BC3] = BLOCKS("bc3", 16, 4, 4, RGBA8),
+    [GR_FORMAT_BC4] = BLOCKS("bc4", 8, 4, 4, R16),
+    [GR_FORMAT_BC5] = BLOCKS("bc5", 16, 4, 4, RG16),
+    [GR_FORMAT_R5G6B5] = {"r5g6b5", 2, 0, {5, 6, 5}, {0, 5, 11}, {UN, UN, UN}, .renderable = true},
+    [GR_FORMAT_RGB5A1] = {"rgb5a1", 2, 0, {5, 5, 5, 1}, {0, 5, 10, 15}, {UN, UN, UN, UN}, .renderable = true},
+    [GR_FORMAT_RGB5X1] = {"rgb5x1", 2, 0, {5, 5, 5}, {0, 5, 10}, {UN, UN, UN}, .renderable = true},
+    [GR_FORMAT_A1BGR5] = {"a1bgr5", 2, 0, {5, 5, 5, 1}, {11, 6, 1, 0}, {UN, UN, UN, UN}, .renderable = true},
+    [GR_FORMAT_RGBA4] = {"rgba4", 2, 0, {4, 4, 4, 4}, {0, 4, 8, 12}, {UN, UN, UN, UN}, .renderable = true},
+    [GR_FORMAT_RGB10A2_UINT] =
+        {"rgb10a2_uint", 4, 0, {10, 10, 10, 2}, {0, 10, 20, 30}, {UI, UI, UI, UI}, .renderable = true},
+    [GR_FORMAT_RGB32F] = {"rgb32f", 12, 0, {32, 32, 32}, {0, 32, 64}, {FL, FL, FL}, .renderable = false},
+    [GR_FORMAT_RGB32_UINT] = {"rgb32_uint", 12, 0, {32, 32, 32}, {0, 32, 64}, {UI, UI, UI}, .renderable = false},
+    [GR_FORMAT_RGB32_SINT] = {"rgb32_sint", 12, 0, {32, 32, 32}, {0, 32, 64}, {SI, SI, SI}, .renderable = false},
+    [GR_FORMAT_S8] = {"s8", 1, 0, {0, 8}, {0, 0}, {0, UI}, .depth = true, .stencil = true, .renderable = true},
+    [GR_FORMAT_RGB9E5] = BLOCKS("rgb9e5", 4, 1, 1, RGBA16F),
+    [GR_FORMAT_BC4_SNORM] = BLOCKS("bc4_snorm", 8, 4, 4, R16_SNORM),
+    [GR_FORMAT_BC5_SNORM] = BLOCKS("bc5_snorm", 16, 4, 4, RG16_SNORM),
+    [GR_FORMAT_BC6H_UFLOAT] = BLOCKS("bc6h_ufloat", 16, 4, 4, RGBA16F),
+    [GR_FORMAT_BC6H_SFLOAT] = BLOCKS("bc6h_sfloat", 16, 4, 4, RGBA16F),
+    [GR_FORMAT_BC7] = BLOCKS("bc7", 16, 4, 4, RGBA8),
+    ASTC(4, 4),
+    ASTC(5, 4),
+    ASTC(5, 5),
+    ASTC(6, 5),
+    ASTC(6, 6),
+    ASTC(8, 5),
+    ASTC(8, 6),
+    ASTC(8, 8),
+    ASTC(10, 5),
+    ASTC(10, 6),
+    ASTC(10, 8),
+    ASTC(10, 10),
+    ASTC(12, 10),
+    ASTC(12, 12),
 };
 
 static bool is_format(gr_format format) { return (uint32_t)format < GR_FORMAT_COUNT; }
@@ -87,19 +124,20 @@ const char *gr_format_name(gr_format format) { return is_format(format) ? gr_for
 
 gr_block gr_format_block(gr_format format) {
     if (!is_format(format)) return (gr_block){0};
-    uint32_t side = gr_max_u32(gr_formats[format].block, 1);
-    return (gr_block){side, side, gr_formats[format].bytes};
+    const gr_format_info *info = &gr_formats[format];
+    return info->block ? (gr_block){info->block, info->block_height, info->bytes} : (gr_block){1, 1, info->bytes};
+}
+
+static uint32_t blocks_in(uint32_t texels, uint32_t side) {
+    return side > 1 ? texels / side + (texels % side != 0) : texels;
 }
 
 uint32_t gr_format_row_count(gr_format format, uint32_t height) {
-    if (!is_format(format)) return 0;
-    uint32_t block = gr_formats[format].block;
-    return block ? height / block + (height % block != 0) : height;
+    return is_format(format) ? blocks_in(height, gr_formats[format].block_height) : 0;
 }
 
-/* Blocks are square, so columns are counted as rows are. */
 size_t gr_format_row_bytes(gr_format format, uint32_t width) {
-    return is_format(format) ? (size_t)gr_format_row_count(format, width) * gr_formats[format].bytes : 0;
+    return is_format(format) ? (size_t)blocks_in(width, gr_formats[format].block) * gr_formats[format].bytes : 0;
 }
 
 bool gr_format_is_renderable(gr_format format) { return is_format(format) && gr_formats[format].renderable; }

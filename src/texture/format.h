@@ -19,12 +19,13 @@ typedef enum gr_channel_type {
 typedef struct gr_format_info {
     const char *name;
     uint8_t bytes; /* of a texel, or of a compressed block */
-    uint8_t block; /* width and height of a compressed block; 0 if not compressed */
+    uint8_t block; /* width of a compressed block; 0 if not compressed */
     uint8_t bits[4];
     uint8_t shift[4]; /* from the texel's lowest bit; no channel crosses a 32-bit word */
     uint8_t type[4];  /* gr_channel_type */
     bool depth, stencil;
-    bool renderable;   /* such formats have 1, 2, 4, 8 or 16 bytes */
+    bool renderable; /* such formats have 1, 2, 4, 8 or 16 bytes */
+    uint8_t block_height;
     gr_format decoded; /* what a compressed format is sampled as */
 } gr_format_info;
 

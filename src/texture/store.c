@@ -35,19 +35,20 @@ static uint64_t lay_out(const gr_texture_desc *desc, gr_format format, uint64_t 
 static void decode_blocks(const gr_store_region *region) {
     const gr_store *store = region->store;
     const gr_level *blocks = &store->blocks[region->level], *level = &store->levels[region->level];
-    uint32_t side = gr_formats[store->format].block;
+    gr_block size = gr_format_block(store->format);
     size_t texel_bytes = gr_formats[store->texel_format].bytes;
     gr_box box = region->box;
     for (uint32_t z = box.z; z < box.z + box.depth; z++) {
-        for (uint32_t y = box.y; y < box.y + box.height; y += side) {
-            const uint8_t *block = gr_level_row(blocks, y / side, z, 0) + gr_format_row_bytes(store->format, box.x);
-            for (uint32_t x = box.x; x < box.x + box.width; x += side, block += gr_formats[store->format].bytes) {
+        for (uint32_t y = box.y; y < box.y + box.height; y += size.height) {
+            const uint8_t *block =
+                gr_level_row(blocks, y / size.height, z, 0) + gr_format_row_bytes(store->format, box.x);
+            for (uint32_t x = box.x; x < box.x + box.width; x += size.width, block += size.bytes) {
                 uint8_t texels[GR_DECODED_BLOCK_BYTES];
                 gr_decompress_block(store->format, block, texels);
-                size_t bytes = gr_min_u32(side, level->width - x) * texel_bytes;
-                for (uint32_t row = 0; row < gr_min_u32(side, level->height - y); row++)
-                    memcpy(gr_level_row(level, y + row, z, 0) + x * texel_bytes, texels + row * texel_bytes * side,
-                           bytes);
+                size_t bytes = gr_min_u32(size.width, level->width - x) * texel_bytes;
+                for (uint32_t row = 0; row < gr_min_u32(size.height, level->height - y); row++)
+                    memcpy(gr_level_row(level, y + row, z, 0) + x * texel_bytes,
+                           texels + row * texel_bytes * size.width, bytes);
             }
         }
     }

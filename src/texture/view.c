@@ -101,6 +101,7 @@ void gr_view_init(gr_view *view, const gr_store *store, const gr_texture_binding
     view->kind = (uint8_t)store->kind;
     view->border = sampler->border;
     set_addresses(view, sampler);
-    set_texels(view, &gr_formats[store->texel_format], binding);
+    set_texels(view, &gr_formats[store->texel_format == GR_FORMAT_S8 ? GR_FORMAT_R8_UINT : store->texel_format],
+               binding);
     set_filters(view, sampler);
 }

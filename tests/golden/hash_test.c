@@ -44,13 +44,10 @@ Test(hash, size_and_format_count_but_pitch_does_not) {
 
 Test(hash, every_bit_counts_except_padding) {
     static const uint64_t padding[GR_FORMAT_COUNT] = {
-        [GR_FORMAT_BGRX8] = 0xff000000,
-        [GR_FORMAT_RGBX8] = 0xff000000,
-        [GR_FORMAT_BGR5X1] = 0x8000,
-        [GR_FORMAT_BGRX4] = 0xf000,
-        [GR_FORMAT_RG8_SNORM_B8X8] = 0xff000000,
-        [GR_FORMAT_D24X8] = 0xff000000,
-        [GR_FORMAT_D32F_S8X24] = 0xffffff0000000000,
+        [GR_FORMAT_BGRX8] = 0xff000000, [GR_FORMAT_RGBX8] = 0xff000000,
+        [GR_FORMAT_BGR5X1] = 0x8000,    [GR_FORMAT_RGB5X1] = 0x8000,
+        [GR_FORMAT_BGRX4] = 0xf000,     [GR_FORMAT_RG8_SNORM_B8X8] = 0xff000000,
+        [GR_FORMAT_D24X8] = 0xff000000, [GR_FORMAT_D32F_S8X24] = 0xffffff0000000000,
     };
     for (gr_format format = 0; format < GR_FORMAT_COUNT; format++) {
         size_t texel_bits = 8 * gr_format_row_bytes(format, 1), wrong = 0;

@@ -5,12 +5,15 @@
 #include <stdlib.h>
 
 format_class maker_format_class(gr_format format) {
+    if (format == GR_FORMAT_RGB10A2_UINT || format == GR_FORMAT_RGB32_UINT) return CLASS_UINT;
+    if (format == GR_FORMAT_RGB32_SINT) return CLASS_SINT;
+    if (format == GR_FORMAT_S8) return CLASS_DEPTH;
     if (format >= GR_FORMAT_R8_UINT && format <= GR_FORMAT_RGBA32_UINT) return CLASS_UINT;
     if (format >= GR_FORMAT_R8_SINT && format <= GR_FORMAT_RGBA32_SINT) return CLASS_SINT;
     return format >= GR_FORMAT_D16 && format <= GR_FORMAT_D32F_S8X24 ? CLASS_DEPTH : CLASS_COLOR;
 }
 
-static bool is_compressed(gr_format format) { return gr_format_row_count(format, 4) == 1; }
+static bool is_compressed(gr_format format) { return gr_format_block(format).width > 1 || format == GR_FORMAT_RGB9E5; }
 
 /* Random bits would make nearly all floats huge or tiny. This brings them near [0, 1]. */
 static uint32_t tame_word(gr_format format, uint32_t bits) {
@@ -126,8 +129,9 @@ static void add_pass(maker *m, bool is_main) {
     bool has_depth = !one_in(m, 4);
     if (has_depth) {
         gr_format format = one_in(m, 3) ? (gr_format)between(m, GR_FORMAT_D16, GR_FORMAT_D32F_S8X24) : GR_FORMAT_D24S8;
+        if (one_in(m, 16)) format = GR_FORMAT_S8;
         framebuffer->depth = add_target(m, pass, format);
-        pass->has_stencil = format == GR_FORMAT_D24S8 || format == GR_FORMAT_D32F_S8X24;
+        pass->has_stencil = format == GR_FORMAT_D24S8 || format == GR_FORMAT_S8 || format == GR_FORMAT_D32F_S8X24;
     }
     if ((!has_depth && !pass->color_count) || rarely(m, 12)) {
         framebuffer->width = between(m, pass->width / 2 + 1, pass->width);
@@ -228,9 +232,9 @@ static gr_region random_region(maker *m, const made_texture *t) {
     region.box.z = below(m, region.box.depth);
     region.box.depth = 1;
     if (one_in(m, 4)) return region;
-    uint32_t block = is_compressed(t->desc.format) ? 4 : 1;
-    narrow(m, &region.box.x, &region.box.width, block);
-    narrow(m, &region.box.y, &region.box.height, block);
+    gr_block block = gr_format_block(t->desc.format);
+    narrow(m, &region.box.x, &region.box.width, block.width);
+    narrow(m, &region.box.y, &region.box.height, block.height);
     return region;
 }
 

@@ -121,26 +121,30 @@ Test(bc, blocks_decode_as_hardware_does) {
 static void check_decoded(const gr_store *store, uint32_t level) {
     const gr_level *blocks = &store->blocks[level], *texels = &store->levels[level];
     size_t bytes = gr_formats[store->texel_format].bytes;
+    gr_block block = gr_format_block(store->format);
     for (uint32_t i = 0; i < texels->width * texels->height * texels->depth; i++) {
         uint32_t x = i % texels->width, y = i / texels->width % texels->height, z = i / texels->width / texels->height;
         uint8_t expected[GR_DECODED_BLOCK_BYTES];
-        gr_decompress_block(store->format, gr_level_row(blocks, y / 4, z, 0) + x / 4 * gr_formats[store->format].bytes,
+        gr_decompress_block(store->format, gr_level_row(blocks, y / block.height, z, 0) + x / block.width * block.bytes,
                             expected);
-        REQUIRE(!memcmp(gr_level_row(texels, y, z, 0) + x * bytes, expected + (y % 4 * 4 + x % 4) * bytes, bytes),
+        REQUIRE(!memcmp(gr_level_row(texels, y, z, 0) + x * bytes,
+                        expected + (y % block.height * block.width + x % block.width) * bytes, bytes),
                 "%s level %u at %u, %u, %u", gr_format_name(store->format), level, x, y, z);
     }
 }
 
 Test(bc, texels_follow_the_blocks_when_new_and_when_written) {
     rng r = {2};
-    for (gr_format format = GR_FORMAT_BC1; format <= GR_FORMAT_BC5; format++) {
-        gr_store *store = new_store((gr_texture_desc){13, 10, 2, GR_TEXTURE_2D_ARRAY, format, .levels = 4});
+    for (gr_format format = GR_FORMAT_BC1; format < GR_FORMAT_COUNT; format++) {
+        if (!gr_formats[format].block) continue;
+        gr_block block = gr_format_block(format);
+        gr_store *store = new_store((gr_texture_desc){13, 14, 2, GR_TEXTURE_2D_ARRAY, format, .levels = 4});
         for (uint32_t level = 4; level-- > 0;) {
             check_decoded(store, level);
-            uint8_t blocks[4 * 3 * 2 * 16];
+            uint8_t blocks[13 * 14 * 4];
             random_bytes(&r, blocks, sizeof blocks);
             gr_store_region region = whole_level(store, level);
-            if (level == 0) region.box = (gr_box){4, 8, 1, 9, 2, 1};
+            if (level == 0) region.box = (gr_box){block.width, block.height, 1, 13 - block.width, 14 - block.height, 1};
             gr_store_write(&region, blocks, tight_pitch(&region));
         }
         for (uint32_t level = 0; level < 4; level++) check_decoded(store, level);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static bool is_filtered(gr_format format) {
-    return !gr_formats[format].block && !gr_format_is_integer(&gr_formats[format]);
+    return format != GR_FORMAT_S8 && !gr_formats[format].block && !gr_format_is_integer(&gr_formats[format]);
 }
 
 static gr_color random_color(rng *r) {

@@ -35,11 +35,16 @@ Test(store, a_texture_of_2_gib_is_refused) {
 
 /* Writes a box from padded rows, then reads the whole level: the box holds what was written and the rest is zero. */
 static void check_box(gr_format format, uint32_t samples) {
-    enum { ROW = 256, SLICE = ROW * 8 };
-    gr_store *store = new_store((gr_texture_desc){26, 20, 3, GR_TEXTURE_2D_ARRAY, format, 2, samples, NULL});
+    enum { ROW = 256, SLICE = ROW * 12 };
+    gr_block block = gr_format_block(format);
+    uint32_t side = gr_max_u32(block.width, 4), tall = gr_max_u32(block.height, 4), width = 3 * side + 1,
+             height = 2 * tall + 2;
+    gr_store *store =
+        new_store((gr_texture_desc){2 * width, 2 * height, 3, GR_TEXTURE_2D_ARRAY, format, 2, samples, NULL});
     uint8_t written[2 * SLICE], read[3 * 10 * ROW];
     random_bytes(&(rng){format}, written, sizeof written);
-    gr_store_write(&(gr_store_region){store, 1, {4, 4, 1, 9, 4, 2}}, written, (gr_pitch){ROW, SLICE});
+    gr_store_write(&(gr_store_region){store, 1, {side, tall, 1, width - side, tall, 2}}, written,
+                   (gr_pitch){ROW, SLICE});
 
     gr_store *clone = gr_store_clone(store);
     gr_store_destroy(store);
@@ -48,8 +53,8 @@ static void check_box(gr_format format, uint32_t samples) {
     gr_store_read(&level, read, (gr_pitch){ROW, 10 * ROW});
     gr_store_destroy(clone);
 
-    size_t left = gr_format_row_bytes(format, 4), right = gr_format_row_bytes(format, 13);
-    size_t top = gr_format_row_count(format, 4), rows = gr_format_row_count(format, 10);
+    size_t left = gr_format_row_bytes(format, side), right = gr_format_row_bytes(format, width);
+    size_t top = gr_format_row_count(format, tall), rows = gr_format_row_count(format, height);
     for (size_t i = 0; i < sizeof read; i++) {
         size_t x = i % ROW, y = i / ROW % 10, z = i / ROW / 10;
         bool inside = x >= left && y >= top && y < 2 * top && z >= 1;
