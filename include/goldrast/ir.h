@@ -229,6 +229,11 @@ GR_API void gr_ir_image_load(gr_ir *ir, uint32_t slot, const gr_value coord[3], 
 GR_API void gr_ir_image_store(gr_ir *ir, uint32_t slot, const gr_value coord[3], const gr_value color[4]);
 GR_API gr_value gr_ir_image_atomic(gr_ir *ir, uint32_t slot, const gr_value coord[3], gr_atomic atomic, gr_value value,
                                    gr_value expected);
+/* A row's bytes as they are stored, whatever the format: x counts elements of `bytes`, which is 1, 2, 4, 8 or 16.
+ * An element fills the words from the lowest bit, and a load clears the rest. */
+GR_API void gr_ir_image_load_raw(gr_ir *ir, uint32_t slot, const gr_value coord[3], uint32_t bytes, gr_value result[4]);
+GR_API void gr_ir_image_store_raw(gr_ir *ir, uint32_t slot, const gr_value coord[3], uint32_t bytes,
+                                  const gr_value words[4]);
 
 /* Compute shaders: the invocations in a group, and a point that all of them reach before any goes on. */
 GR_API void gr_ir_group_size(gr_ir *ir, uint32_t x, uint32_t y, uint32_t z);

@@ -45,6 +45,13 @@ typedef struct gr_maxwell_window {
     uint32_t size, offset; /* bytes; the offset and the address are equal modulo 16 */
 } gr_maxwell_window;
 
+/* What TXQ must know of a texture, and the core's copy of it does not tell. */
+typedef struct gr_maxwell_facts {
+    uint32_t buffer_texels; /* 0 unless it is a buffer texture */
+    uint32_t is_1d_array;
+    uint32_t samples; /* 0: one */
+} gr_maxwell_facts;
+
 typedef struct gr_maxwell_table {
     uint32_t window_count;
     gr_maxwell_window windows[GR_MAXWELL_WINDOWS]; /* by rising address, and none overlaps another */
@@ -52,6 +59,7 @@ typedef struct gr_maxwell_table {
     uint32_t texture_handles[GR_MAX_TEXTURES], image_handles[GR_MAX_STORAGE_IMAGES];
     /* Coordinates are multiplied by these in the slots of `rectangle_mask`. */
     float texture_scales[GR_MAX_TEXTURES][2];
+    gr_maxwell_facts texture_facts[GR_MAX_TEXTURES];
     float frag_y_scale, frag_y_offset; /* position.y as the shader reads it, from the picture's row */
 } gr_maxwell_table;
 
@@ -80,11 +88,12 @@ typedef enum gr_maxwell_shape {
 
 /* What to bind to one slot of the IR. A handle has its texture in bits 0 to 19 and its sampler in bits 20 to 31. */
 typedef struct gr_maxwell_binding {
-    /* The handle is `fixed` ORed with these words; or, if `chosen`, the slots that share `words[0].bank` are to get the
-     * distinct valid handles of that bank, from `words[0].word` on, in order, and gr_maxwell_table is to list them. */
+    /* The handle is `fixed` ORed with these words. If `chosen`, it is number `choice` of the distinct valid handles of
+     * that shape from `words[0]` on, and gr_maxwell_table is to list it. */
     gr_maxwell_word words[2];
     uint32_t word_count, fixed;
     bool chosen;
+    uint32_t choice;
     gr_maxwell_shape shape;
     bool filtered; /* it needs a sampler */
     bool shadow;   /* the sampler's comparison applies only if so */

@@ -41,6 +41,11 @@ typedef struct gr_sm_atomic {
     gr_value value[2], expected[2]; /* low word first; only CAS has `expected` */
 } gr_sm_atomic;
 
+/* The size field of a load or store: U8, S8, U16, S16, 32, 64, 128 and U.128. */
+static inline uint32_t gr_sm_size_bytes(uint32_t size) {
+    return size < 4 ? 1 + size / 2 : size < 6 ? 4 * (size - 3) : 16;
+}
+
 static inline uint32_t gr_sm_atomic_words(gr_sm_atomic_type type) {
     return type == GR_SM_ATOMIC_U64 || type == GR_SM_ATOMIC_S64 ? 2 : 1;
 }

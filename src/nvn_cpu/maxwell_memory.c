@@ -13,9 +13,6 @@ typedef struct place {
 /* Past the end of every array, whatever is added for the words of one access. */
 #define NOWHERE UINT32_C(0xfffffff0)
 
-/* By the size field: U8, S8, U16, S16, 32, 64, 128 and U.128. */
-static const uint8_t size_bytes[8] = {1, 1, 2, 2, 4, 8, 16, 16};
-
 static gr_value word_of(gr_sm_translator *t, gr_value address, uint32_t bytes) {
     return gr_sm_opk(t, GR_OP_SHR, gr_sm_opk(t, GR_OP_AND, address, ~(bytes - 1)), 2);
 }
@@ -25,7 +22,7 @@ static gr_value shift_of(gr_sm_translator *t, gr_value address, uint32_t bytes) 
 }
 
 static void set_loaded(gr_sm_translator *t, uint32_t size, gr_value address, gr_value words[4]) {
-    uint32_t bytes = size_bytes[size];
+    uint32_t bytes = gr_sm_size_bytes(size);
     if (bytes < 4) {
         uint32_t spare = 32 - 8 * bytes;
         gr_value low = gr_sm_op2(t, GR_OP_SHR, words[0], shift_of(t, address, bytes));
@@ -35,8 +32,8 @@ static void set_loaded(gr_sm_translator *t, uint32_t size, gr_value address, gr_
 }
 
 static void load(gr_sm_translator *t, place from, uint32_t size) {
-    gr_value first = word_of(t, from.address, size_bytes[size]), words[4] = {0};
-    for (uint32_t i = 0; 4 * i < size_bytes[size]; i++)
+    gr_value first = word_of(t, from.address, gr_sm_size_bytes(size)), words[4] = {0};
+    for (uint32_t i = 0; 4 * i < gr_sm_size_bytes(size); i++)
         words[i] = gr_ir_array_load(t->ir, from.array, gr_sm_opk(t, GR_OP_OR, first, i));
     set_loaded(t, size, from.address, words);
 }
@@ -54,7 +51,7 @@ static void store_part(gr_sm_translator *t, place to, uint32_t bytes, gr_value v
 }
 
 static void store(gr_sm_translator *t, place to, uint32_t size) {
-    uint32_t bytes = size_bytes[size], reg = gr_sm_get_field(t, 0, 8);
+    uint32_t bytes = gr_sm_size_bytes(size), reg = gr_sm_get_field(t, 0, 8);
     if (bytes < 4) {
         store_part(t, to, bytes, gr_sm_get(t, reg));
         return;
@@ -80,7 +77,7 @@ static gr_value constant_in_any_bank(gr_sm_translator *t, gr_value bank, uint32_
 
 /* In the index modes the top half of the register (IS, ISL), or of its sum with the offset (IL), adds to the bank. */
 static void ldc(gr_sm_translator *t) {
-    uint32_t size = gr_sm_get_field(t, 48, 3), bytes = size_bytes[size], mode = gr_sm_get_field(t, 44, 2);
+    uint32_t size = gr_sm_get_field(t, 48, 3), bytes = gr_sm_size_bytes(size), mode = gr_sm_get_field(t, 44, 2);
     uint32_t bank = gr_sm_get_field(t, 36, 5), offset = gr_sm_get_field(t, 20, 16);
     gr_value words[4] = {0};
     if (gr_sm_get_field(t, 8, 8) == GR_SM_ZERO) {
@@ -160,32 +157,28 @@ static place global_place(gr_sm_translator *t, int32_t offset, uint32_t wide, ui
     }
     t->needs->reads_global = true;
     t->needs->writes_global |= writes;
-    if (!t->global) t->global = gr_ir_storage_buffer(t->ir, 0);
     return (place){t->global, through_windows(t, gr_sm_opk(t, GR_OP_AND, low, ~(bytes - 1)), high, bytes)};
 }
 
-/* One form has a shorter offset, and a predicate that reports a sparse page. */
 static void ldg(gr_sm_translator *t) {
     uint32_t size = gr_sm_get_field(t, 48, 3);
-    bool sparse = !gr_sm_has(t, 52);
-    load(t, global_place(t, gr_sm_signed(&t->in, 20, sparse ? 20 : 24), 45, size_bytes[size], false), size);
-    if (sparse) gr_sm_set_predicate(t, gr_sm_get_field(t, 41, 3) ^ GR_SM_TRUE, gr_sm_bits(t, 0));
+    load(t, global_place(t, gr_sm_signed(&t->in, 20, 24), 45, gr_sm_size_bytes(size), false), size);
 }
 
 static void stg(gr_sm_translator *t) {
     uint32_t size = gr_sm_get_field(t, 48, 3);
-    store(t, global_place(t, gr_sm_signed(&t->in, 20, 24), 45, size_bytes[size], true), size);
+    store(t, global_place(t, gr_sm_signed(&t->in, 20, 24), 45, gr_sm_size_bytes(size), true), size);
 }
 
 /* Generic addresses are global ones: neither driver maps local or shared memory among them. */
 static void ld(gr_sm_translator *t) {
     uint32_t size = gr_sm_get_field(t, 53, 3);
-    load(t, global_place(t, gr_sm_signed(&t->in, 20, 32), 52, size_bytes[size], false), size);
+    load(t, global_place(t, gr_sm_signed(&t->in, 20, 32), 52, gr_sm_size_bytes(size), false), size);
 }
 
 static void st(gr_sm_translator *t) {
     uint32_t size = gr_sm_get_field(t, 53, 3);
-    store(t, global_place(t, gr_sm_signed(&t->in, 20, 32), 52, size_bytes[size], true), size);
+    store(t, global_place(t, gr_sm_signed(&t->in, 20, 32), 52, gr_sm_size_bytes(size), true), size);
 }
 
 /* Atomics */
@@ -218,7 +211,6 @@ static gr_sm_atomic cas_operands(gr_sm_translator *t, bool wide, uint32_t zero) 
 }
 
 static void atom(gr_sm_translator *t) {
-    if (gr_sm_get_field(t, 56, 8) != 0xed) gr_sm_refuse(t, "the form that reports sparse pages is not supported");
     uint32_t op = gr_sm_get_field(t, 52, 4), type = gr_sm_get_field(t, 49, 3);
     global_atomic(t, gr_sm_atomic_operands(t, op, type, gr_sm_get_field(t, 20, 8)), true);
 }

@@ -61,23 +61,32 @@ static void access_array(const gr_memory *memory, const gr_instruction *in, cons
     }
 }
 
-/* NULL outside the image. */
-static uint8_t *find_texel(const gr_storage_image *image, const gr_access *access, uint32_t lane) {
+/* NULL outside the image. `raw` is the size of a raw element, or 0 for a texel. */
+static uint8_t *find_texel(const gr_storage_image *image, uint32_t raw, const gr_access *access, uint32_t lane) {
     if (!image->store) return NULL;
     const gr_level *level = &image->store->levels[image->level];
     uint32_t x = arg(access, 0, lane), y = arg(access, 1, lane), z = arg(access, 2, lane);
-    if (x >= level->width || y >= level->height || z >= level->depth) return NULL;
-    return gr_level_row(level, y, z, 0) + (size_t)x * gr_formats[image->store->texel_format].bytes;
+    uint32_t texel_bytes = gr_formats[image->store->texel_format].bytes;
+    uint32_t width = raw ? level->width * texel_bytes / raw : level->width;
+    if (x >= width || y >= level->height || z >= level->depth) return NULL;
+    return gr_level_row(level, y, z, 0) + (size_t)x * (raw ? raw : texel_bytes);
 }
 
 static gr_color access_texel(const gr_format_info *format, uint8_t *texel, const gr_instruction *in,
                              const gr_access *access, uint32_t lane) {
-    if (in->opcode == GR_CODE_IMAGE_LOAD) return gr_texel_unpack(format, texel, false);
+    uint32_t raw = in->immediates[0] / GR_RAW_UNIT;
     gr_color color = {.u = {0}};
+    if (in->opcode == GR_CODE_IMAGE_LOAD) {
+        memcpy(color.u, texel, raw);
+        return raw ? color : gr_texel_unpack(format, texel, false);
+    }
     if (!access->mask[lane]) return color;
     if (in->opcode == GR_CODE_IMAGE_STORE) {
         for (uint32_t i = 0; i < 4; i++) color.u[i] = arg(access, 3 + i, lane);
-        gr_texel_pack(format, color, false, texel);
+        if (raw)
+            memcpy(texel, color.u, raw);
+        else
+            gr_texel_pack(format, color, false, texel);
     } else if (format->bytes == 4) {
         color.u[0] = exchange(texel, (gr_atomic)in->immediates[1], arg(access, 3, lane), arg(access, 4, lane));
     }
@@ -86,7 +95,7 @@ static gr_color access_texel(const gr_format_info *format, uint8_t *texel, const
 
 static void access_image(const gr_storage_image *image, const gr_instruction *in, const gr_access *access) {
     for (uint32_t lane = 0; lane < access->lanes; lane++) {
-        uint8_t *texel = find_texel(image, access, lane);
+        uint8_t *texel = find_texel(image, in->immediates[0] / GR_RAW_UNIT, access, lane);
         gr_color color = {.u = {0}};
         if (texel) color = access_texel(&gr_formats[image->store->texel_format], texel, in, access, lane);
         for (uint32_t i = 0; i < 4; i++)
@@ -98,7 +107,7 @@ void gr_access_memory(const gr_memory *memory, const gr_instruction *instruction
     if (instruction->opcode < GR_CODE_IMAGE_LOAD)
         access_array(memory, instruction, access);
     else
-        access_image(&memory->bound->images[instruction->immediates[0]], instruction, access);
+        access_image(&memory->bound->images[instruction->immediates[0] % GR_RAW_UNIT], instruction, access);
 }
 
 void gr_access_texture(const gr_memory *memory, const gr_instruction *instruction, const gr_access *access) {

@@ -2,6 +2,7 @@
  * here. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/util.h"
 #include "shader/code.h"
 #include "shader/program.h"
 
@@ -160,6 +161,16 @@ void gr_ir_image_load(gr_ir *ir, uint32_t slot, const gr_value coord[3], gr_valu
 void gr_ir_image_store(gr_ir *ir, uint32_t slot, const gr_value coord[3], const gr_value color[4]) {
     if (given(ir, coord, "coord") && given(ir, color, "color"))
         EMIT(ir, GR_CODE_IMAGE_STORE, slot, coord[0], coord[1], coord[2], color[0], color[1], color[2], color[3]);
+}
+/* A bad slot or size stays bad, for validation to name. */
+static uint32_t raw_slot(uint32_t slot, uint32_t bytes) {
+    return gr_min_u32(slot, GR_RAW_UNIT - 1) + GR_RAW_UNIT * (bytes && bytes < 255 ? bytes : 255);
+}
+void gr_ir_image_load_raw(gr_ir *ir, uint32_t slot, const gr_value coord[3], uint32_t bytes, gr_value result[4]) {
+    gr_ir_image_load(ir, raw_slot(slot, bytes), coord, result);
+}
+void gr_ir_image_store_raw(gr_ir *ir, uint32_t slot, const gr_value coord[3], uint32_t bytes, const gr_value words[4]) {
+    gr_ir_image_store(ir, raw_slot(slot, bytes), coord, words);
 }
 gr_value gr_ir_image_atomic(gr_ir *ir, uint32_t slot, const gr_value coord[3], gr_atomic atomic, gr_value value,
                             gr_value expected) {

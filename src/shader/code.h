@@ -41,6 +41,9 @@ typedef enum gr_opcode {
     GR_CODE_END,
 } gr_opcode;
 
+/* The slot of an image load or store has this much added for each byte of a raw element. */
+enum { GR_RAW_UNIT = 1 << 24 };
+
 static inline bool gr_is_memory_access(uint32_t opcode) {
     return opcode >= GR_CODE_ARRAY_LOAD && opcode <= GR_CODE_IMAGE_ATOMIC;
 }

@@ -169,7 +169,11 @@ static gr_status check_array_access(const validator *v, const gr_instruction *in
 }
 
 static gr_status check_image_access(const validator *v, const gr_instruction *in) {
-    GR_TRY(name_slot(v, "image slot", in->immediates[0], GR_MAX_STORAGE_IMAGES, &v->listing->info.image_mask));
+    uint32_t raw = in->opcode == GR_CODE_IMAGE_ATOMIC ? 0 : in->immediates[0] / GR_RAW_UNIT;
+    if (raw > 16 || (raw & (raw - 1)))
+        return gr_fail(v->error, GR_ERR_INVALID, "a raw image element must have 1, 2, 4, 8 or 16 bytes");
+    GR_TRY(name_slot(v, "image slot", in->immediates[0] - raw * GR_RAW_UNIT, GR_MAX_STORAGE_IMAGES,
+                     &v->listing->info.image_mask));
     if (in->opcode == GR_CODE_IMAGE_ATOMIC) GR_TRY(check_atomic(v, in));
     return in->opcode == GR_CODE_IMAGE_LOAD ? GR_OK : note_effect(v);
 }
