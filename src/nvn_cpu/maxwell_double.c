@@ -109,9 +109,9 @@ static gr_value test(gr_sm_translator *t, gr_wide a, gr_wide b) {
     return gr_sm_test_order(t, gr_sm_get_field(t, 48, 4), order);
 }
 
-static void dset(gr_sm_translator *t) { gr_sm_finish_set(t, test(t, signed_a(t, 54, 43), signed_b(t, 44, 53))); }
+static void dset(gr_sm_translator *t) { gr_sm_finish_float_set(t, test(t, signed_a(t, 54, 43), signed_b(t, 44, 53))); }
 
-static void dsetp(gr_sm_translator *t) { gr_sm_finish_setp(t, test(t, signed_a(t, 7, 43), signed_b(t, 44, 6))); }
+static void dsetp(gr_sm_translator *t) { gr_sm_finish_float_setp(t, test(t, signed_a(t, 7, 43), signed_b(t, 44, 6))); }
 
 /* A float in [1, 4) takes the fraction and, under a root, an odd power of two. Its function is cut to 20 bits, and
  * gets the rest of the exponent. Denormals count as zero, in and out. */

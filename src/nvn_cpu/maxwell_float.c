@@ -58,14 +58,14 @@ static gr_value join(gr_sm_translator *t, gr_value holds) {
     return gr_sm_combine(t, gr_sm_get_field(t, 45, 2), holds, gr_sm_float_predicate(t));
 }
 
-void gr_sm_finish_set(gr_sm_translator *t, gr_value holds) {
+void gr_sm_finish_float_set(gr_sm_translator *t, gr_value holds) {
     gr_value result = join(t, holds);
     if (gr_sm_has(t, 52)) result = gr_sm_op2(t, GR_OP_AND, result, gr_ir_float(t->ir, 1.0f));
     gr_sm_set_result(t, result);
     if (gr_sm_has(t, 47)) gr_sm_set_integer_flags(t, (gr_wide){1, {result}});
 }
 
-void gr_sm_finish_setp(gr_sm_translator *t, gr_value holds) {
+void gr_sm_finish_float_setp(gr_sm_translator *t, gr_value holds) {
     gr_value first = join(t, holds), second = join(t, gr_sm_op1(t, GR_OP_NOT, holds));
     gr_sm_set_predicate(t, gr_sm_get_field(t, 3, 3), first);
     gr_sm_set_predicate(t, gr_sm_get_field(t, 0, 3), second);
@@ -201,9 +201,13 @@ static gr_value test(gr_sm_translator *t, uint32_t flush, gr_value a, gr_value b
     return gr_sm_test_floats(t, gr_sm_get_field(t, 48, 4), flushed(t, flush, a), flushed(t, flush, b));
 }
 
-static void fset(gr_sm_translator *t) { gr_sm_finish_set(t, test(t, 55, signed_a(t, 54, 43), signed_b(t, 44, 53))); }
+static void fset(gr_sm_translator *t) {
+    gr_sm_finish_float_set(t, test(t, 55, signed_a(t, 54, 43), signed_b(t, 44, 53)));
+}
 
-static void fsetp(gr_sm_translator *t) { gr_sm_finish_setp(t, test(t, 47, signed_a(t, 7, 43), signed_b(t, 44, 6))); }
+static void fsetp(gr_sm_translator *t) {
+    gr_sm_finish_float_setp(t, test(t, 47, signed_a(t, 7, 43), signed_b(t, 44, 6)));
+}
 
 static void fcmp(gr_sm_translator *t) {
     gr_value holds = test(t, 47, gr_sm_c(t), gr_sm_bits(t, 0));

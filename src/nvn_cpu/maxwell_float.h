@@ -39,8 +39,8 @@ gr_value gr_sm_test_order(gr_sm_translator *t, uint32_t test, gr_sm_order order)
 gr_value gr_sm_test_floats(gr_sm_translator *t, uint32_t test, gr_value a, gr_value b);
 
 /* The ends of FSET and DSET, and of FSETP and DSETP. */
-void gr_sm_finish_set(gr_sm_translator *t, gr_value holds);
-void gr_sm_finish_setp(gr_sm_translator *t, gr_value holds);
+void gr_sm_finish_float_set(gr_sm_translator *t, gr_value holds);
+void gr_sm_finish_float_setp(gr_sm_translator *t, gr_value holds);
 
 /* ZF for a zero, SF below zero, and both for a NaN; CF and OF are cleared. */
 void gr_sm_set_float_flags(gr_sm_translator *t, gr_value value);
