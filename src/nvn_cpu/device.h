@@ -28,7 +28,7 @@ struct gr_nvn_device {
     struct gr_nvn_claim *claims;
     size_t claim_count, claim_capacity;
     struct gr_nvn_memory *memory;
-    struct gr_nvn_draws *draws;
+    struct gr_nvn_shader *shaders[256]; /* lists, by hash */
 
     pthread_mutex_t report_lock; /* over the rest */
     gr_nvn_callback callbacks[GR_NVN_MAX_CALLBACKS];

@@ -17,6 +17,10 @@ typedef struct gr_nvn_entry {
 /* clang-format off */
 #define GR_NVN_TABLES(X) \
     X(device) \
+    X(program) \
+    X(draw) \
+    X(compute) \
+    X(target) \
     /* the end */
 /* clang-format on */
 

@@ -55,6 +55,7 @@ typedef struct gr_nvn_image {
     uint32_t level, level_count;
     uint32_t layer;                /* an attachment's; 0 for any other use */
     uint32_t width, height, depth; /* of `level`; depth counts the view's slices, or its layers and faces */
+    uint32_t buffer_texels;        /* 0 unless it is a buffer texture */
     uint32_t samples;              /* 1 or more */
     gr_swizzle swizzle[4];         /* for sampling: the view's, after the format's own */
     bool srgb;
