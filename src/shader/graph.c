@@ -157,6 +157,9 @@ static gr_ref simplify_float(gr_graph *graph, gr_op op, gr_ref a, gr_ref b) {
         if (x->unsigned_float) return a;
         if (x->opcode == GR_OP_NEG) return gr_graph_operate(graph, op, x->args[0], 0, 0);
         break;
+    case GR_OP_FLUSH:
+        if (x->opcode == GR_OP_FLUSH) return a;
+        break;
     case GR_OP_SATURATE:
         if (!x->uniform) return clamp(graph, a, ONE_BITS);
         break;
