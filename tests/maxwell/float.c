@@ -2,9 +2,11 @@
  * the register above it, and the result is in R0 and R1. */
 #include "base/util.h"
 #include "exact.h"
+#include "shader/program.h"
 #include "support.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { LANES = 2048, BANK = 3, OLD = 0x12345678 };
 
@@ -229,6 +231,30 @@ Test(maxwell_float, integers_convert) {
     }
     GIVES(CONVERT(0x5cb8, SINGLES, 0) | BIT(13) | SM_AT(3, 41) | BIT(45), single(-(int8_t)(B >> 24)));
     GIVES(CONVERT(0x5cb8, DOUBLES, 2) | BIT(13) | BIT(49) | BIT(45), to_double((double)-imaxabs((int32_t)B)));
+}
+
+static bool flushes(gr_stage stage, uint64_t instruction) {
+    static const uint8_t header[GR_MAXWELL_HEADER];
+    gr_maxwell_source source = sm_source(&(sm_program){SM_CODE(instruction)});
+    source.stage = stage;
+    source.header = header;
+    gr_ir *ir;
+    gr_shader_code code;
+    char *text;
+    cr_assert_eq(gr_maxwell_translate(&source, &(gr_maxwell_key){0}, &ir, &(gr_maxwell_needs){0}, NULL), GR_OK);
+    cr_assert(gr_ir_code(ir, &code, NULL) == GR_OK && gr_shader_disassemble(code, &text, NULL) == GR_OK);
+    bool found = strstr(text, "flush");
+    free(text);
+    gr_ir_destroy(ir);
+    free((void *)source.code);
+    return found;
+}
+
+Test(maxwell_float, drawing_leaves_flushing_to_comparisons) {
+    uint64_t ffma = ABC(0x5980) | BIT(53), fsetp = AB(0x5bb1) | BIT(47);
+    cr_expect(flushes(GR_STAGE_COMPUTE, ffma));
+    cr_expect_not(flushes(GR_STAGE_FRAGMENT, ffma));
+    cr_expect(flushes(GR_STAGE_FRAGMENT, fsetp));
 }
 
 Test(maxwell_float, undefined_fields_are_refused) {
