@@ -29,6 +29,7 @@ void gr_sm_finish_setp(gr_sm_translator *t, gr_value first, gr_value second);
 
 void gr_sm_i2i(gr_sm_translator *t);
 void gr_sm_vabsdiff(gr_sm_translator *t);
+void gr_sm_vabsdiff4(gr_sm_translator *t);
 void gr_sm_vadd(gr_sm_translator *t);
 void gr_sm_vmad(gr_sm_translator *t);
 void gr_sm_vmnmx(gr_sm_translator *t);

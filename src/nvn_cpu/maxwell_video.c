@@ -127,6 +127,39 @@ void gr_sm_vabsdiff(gr_sm_translator *t) {
     finish_arithmetic(t, wide_abs(t, signed_sum(t, 1, a, b)));
 }
 
+/* Each nibble of an order names a byte of b:a. The lanes of the mask replace their bytes of c, or are added to it. */
+void gr_sm_vabsdiff4(gr_sm_translator *t) {
+    enum { A_ORDERS = 14, B_ORDERS = 11, B_IMMEDIATE = 15 };
+    static const uint16_t a_orders[A_ORDERS] = {0x0000, 0x1111, 0x2222, 0x3333, 0x3210, 0x4321, 0x5432,
+                                                0x6543, 0x3201, 0x3012, 0x0213, 0x3120, 0x1230, 0x2310};
+    static const uint16_t b_orders[B_ORDERS] = {0x4444, 0x5555, 0x6666, 0x7777, 0x7654, 0x6543,
+                                                0x5432, 0x4321, 0x4567, 0x6745, 0x5476};
+    uint32_t a_order = gr_sm_get_field(t, 32, 4), b_order = gr_sm_get_field(t, 28, 4), b = gr_sm_get_field(t, 20, 8);
+    uint32_t mask = gr_sm_get_field(t, 51, 2) | gr_sm_get_field(t, 36, 2) << 2;
+    bool immediate = b_order == B_IMMEDIATE;
+    if (a_order >= A_ORDERS || (b_order >= B_ORDERS && !immediate) || gr_sm_has(t, 54)) {
+        gr_sm_refuse(t, "its order of bytes or its second stage does not exist");
+        return;
+    }
+    const uint32_t orders[] = {a_orders[a_order], b_orders[immediate ? 0 : b_order]};
+    const gr_value words[] = {gr_sm_a(t), immediate ? gr_sm_bits(t, b * 0x01010101) : gr_sm_get(t, b)};
+    gr_value result = operand_c(t);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        if (!(mask >> lane & 1)) continue;
+        gr_value bytes[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            uint32_t byte = orders[i] >> 4 * lane & 7;
+            bytes[i] = gr_sm_extract(t, words[byte / 4], 8 * (byte % 4), 8, gr_sm_has(t, 48 + i));
+        }
+        gr_value size = wide_abs(t, widen(t, gr_sm_op2(t, GR_OP_ISUB, bytes[0], bytes[1]), true)).low;
+        if (gr_sm_has(t, 50)) size = gr_sm_opk(t, GR_OP_UMIN, size, gr_sm_has(t, 38) ? INT8_MAX : UINT8_MAX);
+        gr_value merged =
+            gr_sm_merge(t, gr_sm_bits(t, 0xffu << 8 * lane), gr_sm_shift_by(t, GR_OP_SHL, size, 8 * lane), result);
+        result = gr_sm_has(t, 53) ? gr_sm_op2(t, GR_OP_IADD, result, size) : merged;
+    }
+    set_video_result(t, result);
+}
+
 void gr_sm_vmnmx(gr_sm_translator *t) {
     gr_sm_wide a = operand_a(t), b = operand_b(t);
     finish_arithmetic(t, wide_extreme(t, gr_sm_has(t, 56), a, b));
