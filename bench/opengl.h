@@ -20,7 +20,8 @@
     X(GETSTRING, GetString) X(GETUNIFORMLOCATION, GetUniformLocation) X(LINKPROGRAM, LinkProgram) \
     X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) \
     X(TEXPARAMETERI, TexParameteri) X(UNIFORM1I, Uniform1i) X(UNIFORM4FV, Uniform4fv) X(USEPROGRAM, UseProgram) \
-    X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport)
+    X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport) X(COMPRESSEDTEXIMAGE2D, CompressedTexImage2D) \
+    X(GETCOMPRESSEDTEXIMAGE, GetCompressedTexImage) X(GETTEXIMAGE, GetTexImage)
 /* clang-format on */
 
 typedef struct opengl {

@@ -139,7 +139,8 @@ static uint8_t *put_texel(const uint16_t color[4], bool srgb, uint8_t *texel) {
     return texel + sizeof halves;
 }
 
-/* Each partition's ends in 16 bits. Both ends of an HDR partition are the error colour. */
+/* Each partition's ends in 16 bits. Both ends of an HDR partition are the error colour. Under sRGB, alpha
+ * is widened as the other channels are: astcenc and Mesa both do so, though the specification exempts it. */
 static void read_ends(gr_block_bits bits, const layout *l, bool srgb, gr_astc_ends ends[MOST_PARTITIONS]) {
     uint8_t colors[MOST_COLORS];
     gr_astc_read_colors(gr_block_skip(bits, l->color_start), l->color_range, l->color_count, colors);
@@ -147,7 +148,7 @@ static void read_ends(gr_block_bits bits, const layout *l, bool srgb, gr_astc_en
         bool ldr = gr_astc_make_ends(l->end_modes[i], colors + first, &ends[i]);
         for (int k = 0; k < 8; k++) {
             int32_t c = k % 4, *end = &ends[i].rgba[k / 4][c];
-            *end = ldr ? *end << 8 | (srgb && c < 3 ? 0x80 : *end) : error_color[c];
+            *end = ldr ? *end << 8 | (srgb ? 0x80 : *end) : error_color[c];
         }
     }
 }
