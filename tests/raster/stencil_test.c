@@ -58,6 +58,7 @@ static uint64_t random_draw(rig *r, rng *random, gr_query query, float color, pi
     gr_rect rect = rig_random_rect(random);
     float depth = (float)rng_below(random, 5) / 4;
     rig_draw_rect(r, desc, rect, depth, rig_grey(color));
+    if (r->depth_format == GR_FORMAT_S8) desc.depth.compare = GR_COMPARE_OFF;
     uint64_t passed = 0;
     RIG_EACH_PIXEL(x, y) {
         if (rig_in_rect(rect, x, y)) passed += model_fragment(&model[y * RIG_WIDTH + x], &desc, depth, color);
@@ -108,6 +109,7 @@ static void check_against_model(gr_isa isa, gr_format format, uint32_t samples, 
 
 PATH_TEST(stencil, with_24_bit_depth) { check_against_model(isa, GR_FORMAT_D24S8, 1, 20); }
 PATH_TEST(stencil, with_float_depth) { check_against_model(isa, GR_FORMAT_D32F_S8X24, 1, 8); }
+PATH_TEST(stencil, with_no_depth) { check_against_model(isa, GR_FORMAT_S8, 1, 5); }
 PATH_TEST(stencil, with_four_samples) { check_against_model(isa, GR_FORMAT_D24S8, 4, 5); }
 
 PATH_TEST(stencil, points_and_lines_face_the_front) {

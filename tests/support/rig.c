@@ -103,6 +103,7 @@ static void read_depth(rig *r) {
     RIG_CALL(r,
              gr_texture_read(r->context, &(gr_region){.texture = r->framebuffer.depth.texture}, texels, (gr_pitch){0}));
     int depth_bits = r->depth_format == GR_FORMAT_D16 ? 16 : r->depth_format >= GR_FORMAT_D32F ? 32 : 24;
+    if (r->depth_format == GR_FORMAT_S8) depth_bits = 0;
     for (size_t i = 0; i < RIG_PIXELS; i++) {
         uint64_t texel = 0;
         memcpy(&texel, texels + i * bytes, bytes);

@@ -103,6 +103,13 @@ Test(sample, every_byte_reads_as_its_255th) {
     gr_store_destroy(store);
 }
 
+Test(sample, stencil_alone_reads_as_an_integer) {
+    gr_store *store = make_store((gr_texture_desc){.width = 1, .height = 1, .format = GR_FORMAT_S8});
+    *texel_at(store, 0, 0, 0, 0) = 200;
+    cr_assert_eq(look_up(store, trilinear(), at_lod(0.3f, 0.9f, 0, 0)).u[0], 200);
+    gr_store_destroy(store);
+}
+
 Test(sample, a_constant_texture_stays_constant_under_every_filter) {
     rng r = {3};
     for (uint32_t number = 0; number < 5 * GR_FORMAT_COUNT; number++) {
