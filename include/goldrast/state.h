@@ -117,10 +117,23 @@ typedef struct gr_blend_equation {
 
 enum { GR_CHANNEL_R = 1, GR_CHANNEL_G = 2, GR_CHANNEL_B = 4, GR_CHANNEL_A = 8, GR_CHANNEL_ALL = 15 };
 
+/* Values go on to GR_LOGIC_SET. The value less 1 is a set of cases that give a one, as in OpenGL: 1 both bits are set,
+ * 2 only the source's, 4 only the destination's, 8 neither. */
+typedef enum gr_logic_op {
+    GR_LOGIC_OFF,
+    GR_LOGIC_CLEAR,
+    GR_LOGIC_AND,
+    GR_LOGIC_XOR = 7,
+    GR_LOGIC_OR,
+    GR_LOGIC_INVERT = 11,
+    GR_LOGIC_SET = 16,
+} gr_logic_op;
+
 /* Integer targets are never blended. */
 typedef struct gr_blend_state {
     gr_blend_equation color, alpha;
     uint32_t kept_channels; /* GR_CHANNEL_ bits that are never written */
+    gr_logic_op logic_op;   /* takes the place of blending */
 } gr_blend_state;
 
 #endif

@@ -196,7 +196,8 @@ LAYOUT(equation, gr_blend_equation,
 LAYOUT(blend, gr_blend_state,
     STRUCT(gr_blend_state, color, equation),
     STRUCT(gr_blend_state, alpha, equation),
-    NUMBER(gr_blend_state, kept_channels));
+    NUMBER(gr_blend_state, kept_channels),
+    AT_MOST(gr_blend_state, logic_op, GR_LOGIC_SET));
 
 LAYOUT(create_buffer, gr_step,
     OBJECT,

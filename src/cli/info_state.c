@@ -155,10 +155,15 @@ static const field stencil_fields[] = {
 };
 
 static const field blend_fields[] = {
-    ENUM(gr_blend_state, color.op, blend_names),           ENUM(gr_blend_state, color.source, factor_names),
-    ENUM(gr_blend_state, color.destination, factor_names), ENUM(gr_blend_state, alpha.op, blend_names),
-    ENUM(gr_blend_state, alpha.source, factor_names),      ENUM(gr_blend_state, alpha.destination, factor_names),
-    FIELD(gr_blend_state, kept_channels, UNSIGNED),        {0},
+    ENUM(gr_blend_state, color.op, blend_names),
+    ENUM(gr_blend_state, color.source, factor_names),
+    ENUM(gr_blend_state, color.destination, factor_names),
+    ENUM(gr_blend_state, alpha.op, blend_names),
+    ENUM(gr_blend_state, alpha.source, factor_names),
+    ENUM(gr_blend_state, alpha.destination, factor_names),
+    FIELD(gr_blend_state, kept_channels, UNSIGNED),
+    FIELD(gr_blend_state, logic_op, UNSIGNED),
+    {0},
 };
 
 static const field source_fields[] = {

@@ -40,6 +40,7 @@ static gr_status check_state(gr_context *context, const gr_draw_desc *desc) {
     for (uint32_t i = 0; i < GR_MAX_TARGETS; i++) {
         if (!desc->framebuffer.color[i].texture.id) continue;
         GR_CHECK_AT_MOST(context, "draw", desc->blend[i].kept_channels, GR_CHANNEL_ALL);
+        GR_CHECK_AT_MOST(context, "draw", desc->blend[i].logic_op, GR_LOGIC_SET);
         GR_TRY(check_equation(context, &desc->blend[i].color));
         GR_TRY(check_equation(context, &desc->blend[i].alpha));
     }

@@ -104,6 +104,14 @@ static gr_color blend_color(const gr_blend_plan *plan, gr_color color, gr_color 
     return color;
 }
 
+static uint32_t combine(gr_logic_op op, uint32_t source, uint32_t destination) {
+    const uint32_t cases[] = {source & destination, source & ~destination, ~source & destination,
+                              ~(source | destination)};
+    uint32_t result = 0;
+    GR_EACH_BIT(i, op - 1u) result |= cases[i];
+    return result;
+}
+
 void gr_blend_texel(const gr_blend_plan *plan, gr_color color, gr_color second, void *texel) {
     if (plan->state.color.op != GR_BLEND_OFF || plan->state.alpha.op != GR_BLEND_OFF) {
         color = blend_color(plan, color, second, texel);
@@ -111,6 +119,11 @@ void gr_blend_texel(const gr_blend_plan *plan, gr_color color, gr_color second, 
     uint32_t words[4] = {0}, packed[4] = {0};
     gr_texel_copy(words, texel, plan->format->bytes);
     gr_texel_pack(plan->format, color, plan->srgb, packed);
+    for (int c = 0; plan->state.logic_op && c < 4; c++) {
+        uint32_t at = plan->format->shift[c] / 32, bits = plan->format->bits[c];
+        uint32_t mask = bits ? gr_channel_max(bits) << plan->format->shift[c] % 32 : 0;
+        packed[at] = (packed[at] & ~mask) | (combine(plan->state.logic_op, packed[at], words[at]) & mask);
+    }
     for (int i = 0; i < 4; i++) words[i] = (words[i] & ~plan->written[i]) | (packed[i] & plan->written[i]);
     gr_texel_copy(texel, words, plan->format->bytes);
 }

@@ -41,7 +41,7 @@ typedef void gr_write_quads(const gr_blend_plan *plan, const gr_quad_colors *qua
 /* Made when a draw's state differs from the last one's, and then only read, by many threads. */
 struct gr_blend_plan {
     /* The tuned path; `planes` are one sample of the target, as raster/tile_layout.h describes.
-     * NULL for GR_ISA_SCALAR. */
+     * NULL for GR_ISA_SCALAR, and with a logic operation. */
     gr_write_quads *write_quads;
     bool writes;      /* some bit of the target can change */
     bool replaces;    /* every bit is written, and none depends on what was there */

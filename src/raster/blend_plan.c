@@ -107,7 +107,8 @@ void gr_blend_plan_init(gr_blend_plan *plan, gr_format format, bool srgb, const 
     uint32_t channels = channels_of(info);
     gr_blend_state simple = *state;
     simple.kept_channels = (state->kept_channels | ~channels) & GR_CHANNEL_ALL;
-    if (gr_format_is_integer(info)) simple.color = simple.alpha = replace;
+    if (gr_format_is_integer(info) || simple.logic_op) simple.color = simple.alpha = replace;
+    if (info->type[0] == GR_TYPE_FLOAT || (srgb && info->type[0] == GR_TYPE_UNORM)) simple.logic_op = GR_LOGIC_OFF;
     simplify(&simple.color, CHANNELS_RGB, &simple.kept_channels);
     simplify(&simple.alpha, GR_CHANNEL_A, &simple.kept_channels);
     uint32_t factors = 1u << simple.color.source | 1u << simple.color.destination | 1u << simple.alpha.source |
@@ -115,7 +116,7 @@ void gr_blend_plan_init(gr_blend_plan *plan, gr_format format, bool srgb, const 
     bool blends = simple.color.op != GR_BLEND_OFF || simple.alpha.op != GR_BLEND_OFF;
     *plan = (gr_blend_plan){
         .writes = simple.kept_channels != GR_CHANNEL_ALL,
-        .replaces = !blends && !(simple.kept_channels & channels),
+        .replaces = !blends && !simple.logic_op && !(simple.kept_channels & channels),
         .uses_second = factors & SECOND_FACTORS,
         .srgb = srgb && info->type[0] == GR_TYPE_UNORM,
         .format = info,
@@ -128,5 +129,5 @@ void gr_blend_plan_init(gr_blend_plan *plan, gr_format format, bool srgb, const 
         }
     }
     if (plan->writes) find_written_bits(plan);
-    choose_kernel(plan, factors, isa);
+    if (!simple.logic_op) choose_kernel(plan, factors, isa);
 }

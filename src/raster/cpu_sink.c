@@ -205,6 +205,8 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     const gr_program *fragment = gr_bind_shader(cpu, &desc->fragment, GR_STAGE_FRAGMENT)->program;
     gr_written written = gr_written_by(cpu, &desc->framebuffer, &desc->fragment, GR_STAGE_FRAGMENT);
     bool in_order = fragment && fragment->info.in_order;
+    for (int i = 0; i < GR_MAX_TARGETS; i++) /* only the oracle has logic operations */
+        in_order |= desc->framebuffer.color[i].texture.id && desc->blend[i].logic_op;
     bool alone = in_order || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
                  gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
