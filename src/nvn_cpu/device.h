@@ -25,6 +25,7 @@ struct gr_nvn_device {
     gr_context *context;
     gr_error error; /* why the running command failed */
     uint64_t ticks; /* the GPU's clock, which counts commands */
+    bool has_waited; /* a queue has been blocked */
     struct gr_nvn_claim *claims;
     size_t claim_count, claim_capacity;
     struct gr_nvn_memory *memory;
@@ -32,12 +33,16 @@ struct gr_nvn_device {
 
     pthread_mutex_t report_lock; /* over the rest */
     gr_nvn_callback callbacks[GR_NVN_MAX_CALLBACKS];
-    uint32_t error_count;
+    atomic_uint error_count;
     char message[640];
 };
 
 static inline void gr_nvn_lock(gr_nvn_device *device) { pthread_mutex_lock(&device->lock); }
 static inline void gr_nvn_unlock(gr_nvn_device *device) { pthread_mutex_unlock(&device->lock); }
+
+/* The GPU address of a range in a pool. Takes the lock. Reports a failure, and then gives false. */
+bool gr_nvn_locate(const char *entry, gr_nvn_device *device, const NVNmemoryPool *pool, ptrdiff_t offset, uint64_t size,
+ uint64_t *address);
 
 /* Passes on what a call of the core gave, with its message in `device->error`. */
 static inline gr_status gr_nvn_core(gr_nvn_device *device, gr_status status) {

@@ -182,3 +182,9 @@ bool gr_nvn_load_value(const char *entry, void *value, const void *opaque, size_
 void gr_nvn_store_value(void *opaque, const void *value, size_t size) {
     if (opaque) memcpy(opaque, value, size);
 }
+
+bool gr_nvn_is_list(gr_nvn_device *device, const char *entry, int first, int count, int limit, const void *items) {
+    return gr_nvn_in_range(device, entry, "the index", first, 0, count > 0 ? limit - 1 : limit) &&
+           gr_nvn_in_range(device, entry, "count", count, 0, limit - first) &&
+           (!count || gr_nvn_given(device, entry, "the array", items));
+}

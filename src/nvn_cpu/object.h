@@ -72,6 +72,9 @@ bool gr_nvn_given(gr_nvn_device *device, const char *entry, const char *what, co
 bool gr_nvn_in_range(gr_nvn_device *device, const char *entry, const char *what, int64_t value, int64_t low,
                      int64_t high);
 
+/* The same for an array of `count` items, meant for the places from `first` on, of which there are `limit`. */
+bool gr_nvn_is_list(gr_nvn_device *device, const char *entry, int first, int count, int limit, const void *items);
+
 /* Builders, views and state objects are plain values in the application's memory. That may be unaligned, so `value`,
  * a variable, is copied in and out. A NULL object is reported, and loads as zeros. */
 #define GR_NVN_FITS(value, opaque) (sizeof(char[sizeof(value) <= sizeof *(opaque) ? 1 : -1]) * sizeof(value))

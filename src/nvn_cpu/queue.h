@@ -3,15 +3,10 @@
 #define GR_NVN_QUEUE_H
 
 #include "nvn_cpu/device.h"
+#include "nvn_cpu/script.h"
 #include "nvn_cpu/state.h"
 
 #include <goldrast/draw.h>
-
-/* Commands, one after another. */
-typedef struct gr_nvn_script {
-    uint8_t *bytes;
-    size_t size, capacity;
-} gr_nvn_script;
 
 typedef struct gr_nvn_queue {
     gr_nvn_object object;
@@ -24,6 +19,22 @@ typedef struct gr_nvn_queue {
     bool blocked;          /* a wait is not yet met */
     gr_nvn_script waiting; /* that wait, and all that came after it */
 } gr_nvn_queue;
+
+/* Runs one command at the end of the queue. Its arguments are at most 64 bytes. */
+void gr_nvn_queue_run(gr_nvn_queue *queue, const char *entry, gr_nvn_run *run, const void *arguments, size_t size);
+
+/* The command that runs a command handle, which is its argument. */
+gr_status gr_nvn_run_call(gr_nvn_queue *queue, const void *arguments);
+
+/* Completes all drawing, and makes it visible to the CPU. */
+gr_status gr_nvn_complete(gr_nvn_device *device);
+
+/* Lets blocked queues go on as far as they can. */
+void gr_nvn_resume(gr_nvn_device *device);
+
+/* Resumes queues until `*unmet`, which the lock guards, is false; false if the time ran out. Only another thread can
+ * end such a wait, so it is cut to two seconds. The caller does not hold the lock. */
+bool gr_nvn_await(gr_nvn_device *device, const bool *unmet, uint64_t nanoseconds);
 
 /* Fills the viewport, scissor, raster, alpha test, depth, stencil, blend and query members of a draw from the bound
  * state, and refuses what the core lacks. `desc->topology` is read, and `scissor` is storage that `desc` points to.

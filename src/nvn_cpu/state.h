@@ -94,6 +94,7 @@ typedef struct gr_nvn_state {
     uint32_t restart_index;
 
     float viewports[GR_NVN_VIEWPORTS][4]; /* x, y, width, height */
+    bool has_viewport; /* until then it is the whole target */
     NVNviewportSwizzle swizzles[GR_NVN_VIEWPORTS][4];
     NVNrectangle scissors[GR_NVN_VIEWPORTS]; /* no member is negative */
     float depth_ranges[GR_NVN_VIEWPORTS][2];
@@ -113,6 +114,14 @@ typedef struct gr_nvn_state {
     bool render_disabled; /* draws and clears of the bound targets do nothing */
 } gr_nvn_state;
 
+extern const gr_nvn_blend gr_nvn_default_blend;
+extern const gr_nvn_color gr_nvn_default_color;
+extern const gr_nvn_multisample gr_nvn_default_multisample;
+extern const gr_nvn_polygon gr_nvn_default_polygon;
+extern const gr_nvn_depth_stencil gr_nvn_default_depth_stencil;
+
 void gr_nvn_state_reset(gr_nvn_state *state);
+
+bool gr_nvn_is_blend_func(NVNblendFunc func);
 
 #endif
