@@ -102,13 +102,15 @@ static void bind_program(NVNcommandBuffer *buffer, const NVNprogram *program, in
 static void set_texture_pool(NVNcommandBuffer *buffer, const NVNtexturePool *pool) {
     const char *entry = "nvnCommandBufferSetTexturePool";
     gr_nvn_id id = 0;
-    if (id_of(entry, GR_NVN_TEXTURE_POOL, pool, &id)) gr_nvn_record_state(entry, buffer, AT(texture_pool), &id, sizeof id);
+    if (id_of(entry, GR_NVN_TEXTURE_POOL, pool, &id))
+        gr_nvn_record_state(entry, buffer, AT(texture_pool), &id, sizeof id);
 }
 
 static void set_sampler_pool(NVNcommandBuffer *buffer, const NVNsamplerPool *pool) {
     const char *entry = "nvnCommandBufferSetSamplerPool";
     gr_nvn_id id = 0;
-    if (id_of(entry, GR_NVN_SAMPLER_POOL, pool, &id)) gr_nvn_record_state(entry, buffer, AT(sampler_pool), &id, sizeof id);
+    if (id_of(entry, GR_NVN_SAMPLER_POOL, pool, &id))
+        gr_nvn_record_state(entry, buffer, AT(sampler_pool), &id, sizeof id);
 }
 
 /* A texture that is bad is left out, so that nothing is drawn to the one before. */

@@ -29,9 +29,11 @@ typedef struct gr_nvn_array {
 void gr_nvn_record_array(const char *entry, NVNcommandBuffer *buffer, gr_nvn_array array, int first, int count,
                          const void *items);
 
-#define GR_NVN_ARRAY(member) \
-    ((gr_nvn_array){offsetof(gr_nvn_state, member), sizeof((gr_nvn_state *)0)->member, sizeof *((gr_nvn_state *)0)->member})
-#define GR_NVN_RECORD_ARRAY(entry, buffer, member, ...) gr_nvn_record_array(entry, buffer, GR_NVN_ARRAY(member), __VA_ARGS__)
+#define GR_NVN_ARRAY(member)                                                                                           \
+    ((gr_nvn_array){offsetof(gr_nvn_state, member), sizeof((gr_nvn_state *)0)->member,                                 \
+                    sizeof *((gr_nvn_state *)0)->member})
+#define GR_NVN_RECORD_ARRAY(entry, buffer, member, ...)                                                                \
+    gr_nvn_record_array(entry, buffer, GR_NVN_ARRAY(member), __VA_ARGS__)
 
 /* Reports a buffer that is not recording, and then gives false. */
 bool gr_nvn_is_recording(const char *entry, const NVNcommandBuffer *buffer);

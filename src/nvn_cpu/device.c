@@ -1,7 +1,7 @@
 /* The device's life, modes, handles and debug callbacks. */
+#include "nvn_cpu/device.h"
 #include "nvn_cpu/accessors.h"
 #include "nvn_cpu/memory.h"
-#include "nvn_cpu/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>

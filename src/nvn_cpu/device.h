@@ -23,8 +23,8 @@ struct gr_nvn_device {
 
     pthread_mutex_t lock; /* recursive; held while commands run, and for any other use of the next group */
     gr_context *context;
-    gr_error error; /* why the running command failed */
-    uint64_t ticks; /* the GPU's clock, which counts commands */
+    gr_error error;  /* why the running command failed */
+    uint64_t ticks;  /* the GPU's clock, which counts commands */
     bool has_waited; /* a queue has been blocked */
     struct gr_nvn_claim *claims;
     size_t claim_count, claim_capacity;
@@ -42,7 +42,7 @@ static inline void gr_nvn_unlock(gr_nvn_device *device) { pthread_mutex_unlock(&
 
 /* The GPU address of a range in a pool. Takes the lock. Reports a failure, and then gives false. */
 bool gr_nvn_locate(const char *entry, gr_nvn_device *device, const NVNmemoryPool *pool, ptrdiff_t offset, uint64_t size,
- uint64_t *address);
+                   uint64_t *address);
 
 /* Passes on what a call of the core gave, with its message in `device->error`. */
 static inline gr_status gr_nvn_core(gr_nvn_device *device, gr_status status) {

@@ -13,10 +13,15 @@ typedef struct gr_nvn_entry {
 #define GR_NVN_ENTRY(name, function)                                                                                   \
     { "nvn" #name, (PFNNVNGENERICFUNCPTRPROC) _Generic(&(function), __typeof__(pfnc_nvn##name) : (function)) }
 
+/* Types as parameters p1, p2 and so on, which need not be used. */
+#define GR_NVN_IDLE_PARAMETER(type, name) type name __attribute__((unused))
+#define GR_NVN_IDLE_PARAMETERS(...) GR_NVN_EACH(GR_NVN_IDLE_PARAMETER, __VA_ARGS__)
+
 /* X(queue) stands for gr_nvn_queue_entries. */
 /* clang-format off */
 #define GR_NVN_TABLES(X) \
-    X(device) \
+    X(device) X(limits) X(queue) X(command) X(bind) X(set) X(hints) X(state_blend) X(state_raster) \
+    X(sampler) X(descriptors) X(sync) X(counters) X(window) \
     X(program) \
     X(draw) \
     X(compute) \

@@ -37,7 +37,6 @@ static const char *missing_feature(const gr_nvn_state *state) {
     GR_EACH_BIT(i, state->color.blended) {
         if (state->blend[i].advanced) return "advanced blending";
     }
-    if (state->color.logic_op != NVN_LOGIC_OP_COPY) return "a logic operation other than COPY";
     if (state->conservative) return "conservative rasterization";
     if (multisample->raster_samples) return "target-independent rasterization";
     if (multisample->modulation) return "coverage modulation";
@@ -114,12 +113,14 @@ static gr_stencil_face stencil_of(const gr_nvn_state *state, size_t side) {
 }
 
 static gr_blend_equation equation_of(uint32_t op, uint32_t source, uint32_t destination) {
-    return (gr_blend_equation){(gr_blend_op)op, (gr_blend_factor)factors[source], (gr_blend_factor)factors[destination]};
+    return (gr_blend_equation){(gr_blend_op)op, (gr_blend_factor)factors[source],
+                               (gr_blend_factor)factors[destination]};
 }
 
 static gr_blend_state blend_of(const gr_nvn_state *state, uint32_t target) {
     gr_nvn_blend b = state->blend[target];
     gr_blend_state blend = {.kept_channels = ~state->channels >> 4 * target & GR_CHANNEL_ALL};
+    if (state->color.logic_op != NVN_LOGIC_OP_COPY) blend.logic_op = (gr_logic_op)(state->color.logic_op + 1);
     if (state->color.blended >> target & 1) {
         blend.color = equation_of(b.equation, b.source, b.destination);
         blend.alpha = equation_of(b.equation_alpha, b.source_alpha, b.destination_alpha);

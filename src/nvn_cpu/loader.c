@@ -8,10 +8,9 @@ static void report_missing(const char *entry, gr_nvn_kind kind, const void *opaq
     gr_nvn_report(object ? object->device : NULL, entry, "this entry point is not supported");
 }
 
-#define KIND_OF(opaque) _Generic(opaque, NVNcommandBuffer *: GR_NVN_COMMAND_BUFFER, default: GR_NVN_KIND_COUNT)
-#define UNUSED_PARAMETER(type, name) type name __attribute__((unused))
+#define KIND_OF(opaque) _Generic(opaque, NVNcommandBuffer * : GR_NVN_COMMAND_BUFFER, default : GR_NVN_KIND_COUNT)
 #define STUB(result, zero, name, NAME, ...)                                                                            \
-    static result missing_##name(GR_NVN_EACH(UNUSED_PARAMETER, __VA_ARGS__)) {                                         \
+    static result missing_##name(GR_NVN_IDLE_PARAMETERS(__VA_ARGS__)) {                                                \
         report_missing("nvn" #name, KIND_OF(p1), p1);                                                                  \
         return zero;                                                                                                   \
     }

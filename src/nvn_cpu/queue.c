@@ -18,7 +18,8 @@ static void builder_defaults(NVNqueueBuilder *opaque) {
     GR_NVN_STORE(opaque, state);
 }
 
-#define SETTER(Name, type, member) GR_NVN_SETTER(QueueBuilder, NVNqueueBuilder, builder, Name, type, member, true, value)
+#define SETTER(Name, type, member)                                                                                     \
+    GR_NVN_SETTER(QueueBuilder, NVNqueueBuilder, builder, Name, type, member, true, value)
 SETTER(Device, NVNdevice *, device)
 SETTER(Flags, int, flags)
 SETTER(CommandMemorySize, size_t, command_size)

@@ -94,7 +94,7 @@ typedef struct gr_nvn_state {
     uint32_t restart_index;
 
     float viewports[GR_NVN_VIEWPORTS][4]; /* x, y, width, height */
-    bool has_viewport; /* until then it is the whole target */
+    bool has_viewport;                    /* until then it is the whole target */
     NVNviewportSwizzle swizzles[GR_NVN_VIEWPORTS][4];
     NVNrectangle scissors[GR_NVN_VIEWPORTS]; /* no member is negative */
     float depth_ranges[GR_NVN_VIEWPORTS][2];

@@ -5,12 +5,14 @@
 #pragma GCC diagnostic ignored "-Wconversion" /* each value is checked before it goes into its bit field */
 
 static void set_VertexAttribStateDefaults(NVNvertexAttribState *opaque) { GR_NVN_STORE(opaque, (gr_nvn_attribute){0}); }
-GR_NVN_RANGED(VertexAttribState, NVNvertexAttribState, gr_nvn_attribute, StreamIndex, int, stream, 0, GR_NVN_STREAMS - 1)
+GR_NVN_RANGED(VertexAttribState, NVNvertexAttribState, gr_nvn_attribute, StreamIndex, int, stream, 0,
+              GR_NVN_STREAMS - 1)
 
 static void set_VertexAttribStateFormat(NVNvertexAttribState *opaque, NVNformat format, ptrdiff_t offset) {
     const char *entry = "nvnVertexAttribStateSetFormat";
     gr_nvn_attribute state;
-    if (!GR_NVN_LOAD(entry, state, opaque) || !gr_nvn_in_range(NULL, entry, "format", format, 0, NVN_FORMAT_BGRA8_SRGB) ||
+    if (!GR_NVN_LOAD(entry, state, opaque) ||
+        !gr_nvn_in_range(NULL, entry, "format", format, 0, NVN_FORMAT_BGRA8_SRGB) ||
         !gr_nvn_in_range(NULL, entry, "offset", offset, 0, (1 << 20) - 1))
         return;
     state.format = format;
@@ -37,9 +39,12 @@ POLYGON(FrontFace, NVNfrontFace, front, 0, NVN_FRONT_FACE_CCW)
 POLYGON(PolygonMode, NVNpolygonMode, mode, 0, NVN_POLYGON_MODE_FILL)
 GR_NVN_SETTER(PolygonState, NVNpolygonState, gr_nvn_polygon, PolygonOffsetEnables, int, offsets,
               gr_nvn_in_range(NULL, entry, "the value", value, 0, 7), (uint32_t)value)
-GR_NVN_GETTER(PolygonState, const NVNpolygonState, gr_nvn_polygon, PolygonOffsetEnables, NVNpolygonOffsetEnable, offsets)
+GR_NVN_GETTER(PolygonState, const NVNpolygonState, gr_nvn_polygon, PolygonOffsetEnables, NVNpolygonOffsetEnable,
+              offsets)
 
-static void set_MultisampleStateDefaults(NVNmultisampleState *opaque) { GR_NVN_STORE(opaque, gr_nvn_default_multisample); }
+static void set_MultisampleStateDefaults(NVNmultisampleState *opaque) {
+    GR_NVN_STORE(opaque, gr_nvn_default_multisample);
+}
 
 #define MULTISAMPLE(accessor, ...) accessor(MultisampleState, NVNmultisampleState, gr_nvn_multisample, __VA_ARGS__)
 MULTISAMPLE(GR_NVN_FLAG, MultisampleEnable, enable)
@@ -55,7 +60,9 @@ MULTISAMPLE(GR_NVN_RANGED, CoverageToColorOutput, int, coverage_output, 0, GR_NV
 MULTISAMPLE(GR_NVN_FLAG, SampleLocationsEnable, locations)
 MULTISAMPLE(GR_NVN_FLAG, SampleLocationsGridEnable, locations_grid)
 
-static void set_DepthStencilStateDefaults(NVNdepthStencilState *opaque) { GR_NVN_STORE(opaque, gr_nvn_default_depth_stencil); }
+static void set_DepthStencilStateDefaults(NVNdepthStencilState *opaque) {
+    GR_NVN_STORE(opaque, gr_nvn_default_depth_stencil);
+}
 
 #define DEPTH(accessor, ...) accessor(DepthStencilState, NVNdepthStencilState, gr_nvn_depth_stencil, __VA_ARGS__)
 DEPTH(GR_NVN_FLAG, DepthTestEnable, depth_test)
