@@ -26,6 +26,13 @@ typedef struct gr_nvn_entry {
     X(draw) \
     X(compute) \
     X(target) \
+    X(pool) \
+    X(buffer) \
+    X(buffer_transfer) \
+    X(texture_builder) \
+    X(texture_view) \
+    X(texture) \
+    X(texture_transfer) \
     /* the end */
 /* clang-format on */
 
