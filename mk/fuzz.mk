@@ -22,6 +22,10 @@ FUZZ_GUIDES_lib := src/sh/archive.c src/sh/dcl.c src/sh/library.c
 FUZZ_OPTIONS_lib := -max_len=8192
 FUZZ_SEEDS_lib := tests/sh/modes.lib
 
+FUZZ_GUIDES_maxwell := src/nvn_cpu/maxwell%
+FUZZ_OPTIONS_maxwell := -max_len=8192
+FUZZ_SEEDS_maxwell := tests/maxwell/samples/cases/*.dksh
+
 FUZZ_GUIDES_pic := src/sh/picture.c
 FUZZ_OPTIONS_pic := -max_len=8192
 FUZZ_SEEDS_pic := tests/sh/samples/files/*.PIC tests/sh/samples/files/*.PAL

@@ -20,6 +20,7 @@ extern const gr_command gr_command_check;
 extern const gr_command gr_command_cpu;
 extern const gr_command gr_command_diff;
 extern const gr_command gr_command_info;
+extern const gr_command gr_command_maxwell;
 extern const gr_command gr_command_pixel;
 extern const gr_command gr_command_render;
 extern const gr_command gr_command_run;

@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/info_sh.h"
 #include "cli/info_state.h"
+#include "cli/maxwell.h"
 #include "cli/options.h"
 #include "cli/sh_scene.h"
 #include "cli/sh_source.h"
@@ -183,6 +184,11 @@ static gr_exit run(int count, char **arguments) {
     l.draws |= l.request.has_frame || l.request.has_draw;
     if (gr_files_has_extension(arguments[0], GR_SCENE_EXTENSION) || gr_files_has_extension(arguments[0], ".lib"))
         return gr_command_fail("info takes a capture or one shape; for a shape in an archive, use NAME --lib FILE");
+    if (gr_files_has_extension(arguments[0], ".dksh")) {
+        if (l.frames || l.draws || l.resources || l.shaders || places.count)
+            return gr_command_fail("info: a DKSH file takes only --json; 'goldrast maxwell disasm' lists its code");
+        return gr_info_maxwell(&l.out, arguments[0]);
+    }
     if (gr_source_is_shape(arguments[0], &places)) {
         if (l.frames || l.draws || l.resources || l.shaders)
             return gr_command_fail("info: a shape takes only --json, --game and --lib");
@@ -200,7 +206,7 @@ static gr_exit run(int count, char **arguments) {
 
 const gr_command gr_command_info = {
     .name = "info",
-    .summary = "list the frames, draws and resources of a capture, or the inputs of a shape",
+    .summary = "list the frames, draws and resources of a capture, or the inputs of a shape or shader",
     .help = "Usage: goldrast info INPUT [OPTION]...\n\n"
             "Prints the versions and totals of a capture, and the lists that are asked for.\n\n"
             "  --frames     each frame, with its size and counts (the default)\n"
@@ -211,6 +217,7 @@ const gr_command gr_command_info = {
             "  --draw N     only this draw of the frame, counted from 0\n"
             "  --shaders    each shader, disassembled\n"
             "  --json       print JSON\n\n"
+            "For a .dksh shader it prints the stage, the sizes and what it reads, or why it cannot run.\n\n"
             "For a .SH shape it prints the size, textures and unknown records, and the inputs that --set\n"
             "can change, with their frames and levels.\n\n" GR_SOURCE_HELP "\n"
             "Examples:\n"

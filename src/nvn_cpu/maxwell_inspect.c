@@ -9,12 +9,14 @@
 #include <stdlib.h>
 
 static gr_status open_blobs(const gr_maxwell_blobs *blobs, gr_maxwell_source *source, gr_error *error) {
-    if (blobs->code) return gr_maxwell_open(blobs->control, blobs->control_size, blobs->code, blobs->code_size, source, error);
+    if (blobs->code)
+        return gr_maxwell_open(blobs->control, blobs->control_size, blobs->code, blobs->code_size, source, error);
     const uint8_t *file = blobs->control;
     size_t control_size = 0, code_size = 0;
     if (!file || blobs->control_size < 4 || memcmp(file, "DKSH", 4) != 0)
         return gr_fail(error, GR_ERR_CORRUPT, "it is not a DKSH file; an NVN shader is a code blob and a control blob");
-    GR_TRY(gr_maxwell_code_size(file, blobs->control_size, &code_size, error)); /* checks that the control section fits */
+    GR_TRY(
+        gr_maxwell_code_size(file, blobs->control_size, &code_size, error)); /* checks that the control section fits */
     GR_TRY(gr_maxwell_control_size(file, &control_size, error));
     return gr_maxwell_open(file, control_size, file + control_size, blobs->control_size - control_size, source, error);
 }

@@ -47,7 +47,10 @@ static void put_float(printer *p, uint32_t bits, uint32_t exponent_bits, uint32_
     uint32_t fraction = bits & (one - 1);
     bool negative = bits >> (exponent_bits + fraction_bits);
     if (exponent == top) {
-        put(p, "%c%s", negative ? '-' : '+', !fraction ? "INF" : fraction >= one / 2 || exponent_bits == 5 ? "QNAN" : "SNAN");
+        put(p, "%c%s", negative ? '-' : '+',
+            !fraction                                   ? "INF"
+            : fraction >= one / 2 || exponent_bits == 5 ? "QNAN"
+                                                        : "SNAN");
         return;
     }
     double size = ldexp(exponent ? one + fraction : 2 * fraction, (int)exponent - (int)(top / 2 + fraction_bits));
@@ -188,9 +191,11 @@ static void expand(printer *p, const char *at) {
 
 /* These keep other things, or nothing, in the predicate's bits. */
 static bool takes_predicate(gr_sm_op op) {
-    static const uint8_t without[] = {GR_SM_UNKNOWN, GR_SM_SSY, GR_SM_PBK, GR_SM_PCNT, GR_SM_PRET, GR_SM_PEXIT,
-        GR_SM_PLONGJMP, GR_SM_CAL, GR_SM_JCAL, GR_SM_GETCRSPTR, GR_SM_SETCRSPTR, GR_SM_GETLMEMBASE, GR_SM_SETLMEMBASE,
-        GR_SM_SAM, GR_SM_RAM, GR_SM_RTT, GR_SM_IDE, GR_SM_BPT, GR_SM_STP};
+    static const uint8_t without[] = {GR_SM_UNKNOWN,     GR_SM_SSY,       GR_SM_PBK,       GR_SM_PCNT,
+                                      GR_SM_PRET,        GR_SM_PEXIT,     GR_SM_PLONGJMP,  GR_SM_CAL,
+                                      GR_SM_JCAL,        GR_SM_GETCRSPTR, GR_SM_SETCRSPTR, GR_SM_GETLMEMBASE,
+                                      GR_SM_SETLMEMBASE, GR_SM_SAM,       GR_SM_RAM,       GR_SM_RTT,
+                                      GR_SM_IDE,         GR_SM_BPT,       GR_SM_STP};
     return !memchr(without, (int)op, sizeof without);
 }
 
