@@ -60,13 +60,12 @@ typedef struct gr_maxwell_table {
     /* Coordinates are multiplied by these in the slots of `rectangle_mask`. */
     float texture_scales[GR_MAX_TEXTURES][2];
     gr_maxwell_facts texture_facts[GR_MAX_TEXTURES];
-    float frag_y_scale, frag_y_offset; /* position.y as the shader reads it, from the picture's row */
 } gr_maxwell_table;
 
 /* The draw state that a translation depends on. */
 typedef struct gr_maxwell_key {
     uint32_t rectangle_mask; /* slots whose coordinates count texels */
-    uint32_t lower_left;     /* the window's origin is there: SR_Y_DIRECTION is -1, and `frag_y_` applies */
+    uint32_t multisampled;   /* the target is, so PIXLD is refused */
 } gr_maxwell_key;
 
 typedef struct gr_maxwell_word {
@@ -105,7 +104,8 @@ typedef struct gr_maxwell_needs {
     gr_maxwell_binding textures[GR_MAX_TEXTURES], images[GR_MAX_STORAGE_IMAGES];
     uint32_t texture_count, image_count;
     bool reads_global, writes_global;
-    uint32_t clip_mask; /* the clip distances that a vertex shader writes */
+    uint32_t clip_mask;   /* the clip distances that a vertex shader writes */
+    uint32_t sprite_mask; /* for gr_raster_state: the location from which a fragment shader reads gl_PointCoord */
 } gr_maxwell_needs;
 
 /* The caller destroys `*ir`. A message about an instruction has its offset and its bits. The slots of `needs` do not

@@ -13,6 +13,10 @@ gr_status gr_sm_finish(gr_sm_translator *t);
 /* Translates `t->in`, which does not branch, under its predicate. */
 void gr_sm_emit_instruction(gr_sm_translator *t);
 
+/* Before and after the program. */
+void gr_sm_begin_attributes(gr_sm_translator *t);
+void gr_sm_emit_outputs(gr_sm_translator *t);
+
 /* As gr_sm_refuse, with any status. */
 GR_PRINTF(3, 4) void gr_sm_fail(gr_sm_translator *t, gr_status status, const char *format, ...);
 

@@ -9,12 +9,18 @@ static void store(gr_sm_translator *t, gr_variable variable, gr_value value) {
     gr_ir_store(t->ir, variable, value);
 }
 
+static void note(gr_sm_translator *t, uint32_t bit) {
+    if (t->noted) t->noted[bit / 64] |= UINT64_C(1) << (bit % 64);
+}
+
 gr_value gr_sm_get(gr_sm_translator *t, uint32_t reg) {
     return reg < GR_SM_ZERO ? gr_ir_load(t->ir, t->registers[reg]) : gr_sm_bits(t, 0);
 }
 
 void gr_sm_set(gr_sm_translator *t, uint32_t reg, gr_value value) {
-    if (reg < GR_SM_ZERO) store(t, t->registers[reg], value);
+    if (reg >= GR_SM_ZERO) return;
+    note(t, reg);
+    store(t, t->registers[reg], value);
 }
 
 gr_value gr_sm_get_predicate(gr_sm_translator *t, uint32_t predicate, bool negated) {
@@ -24,7 +30,9 @@ gr_value gr_sm_get_predicate(gr_sm_translator *t, uint32_t predicate, bool negat
 }
 
 void gr_sm_set_predicate(gr_sm_translator *t, uint32_t predicate, gr_value value) {
-    if (predicate < GR_SM_TRUE) store(t, t->predicates[predicate], value);
+    if (predicate >= GR_SM_TRUE) return;
+    note(t, GR_SM_ZERO + predicate);
+    store(t, t->predicates[predicate], value);
 }
 
 gr_value gr_sm_get_flag(gr_sm_translator *t, gr_sm_flag flag) { return gr_ir_load(t->ir, t->flags[flag]); }

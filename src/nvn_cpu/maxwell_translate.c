@@ -1,14 +1,15 @@
 /* Turns a Maxwell program into the shader IR: makes its variables, and hands each instruction to its family. */
 #include "base/util.h"
-#include "nvn_cpu/maxwell_driver.h"
+#include "nvn_cpu/maxwell_flow.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const gr_sm_rule *const families[] = {
-    gr_sm_float_rules,   gr_sm_integer_rules, gr_sm_logic_rules,  gr_sm_attribute_rules,
-    gr_sm_convert_rules, gr_sm_texture_rules, gr_sm_memory_rules, gr_sm_half_rules,
-    gr_sm_warp_rules,    gr_sm_surface_rules, gr_sm_double_rules,
+    gr_sm_float_rules,   gr_sm_integer_rules, gr_sm_logic_rules,  gr_sm_attribute_rules, gr_sm_convert_rules,
+    gr_sm_texture_rules, gr_sm_memory_rules,  gr_sm_half_rules,   gr_sm_warp_rules,      gr_sm_system_rules,
+    gr_sm_varying_rules, gr_sm_surface_rules, gr_sm_double_rules,
 };
 
 GR_PRINTF(3, 0) static void report(gr_sm_translator *t, gr_status status, const char *format, va_list arguments) {
@@ -44,7 +45,7 @@ static const gr_sm_rule *find_rule(gr_sm_op op) {
 void gr_sm_emit_instruction(gr_sm_translator *t) {
     const gr_sm_rule *rule = find_rule(t->in.op);
     if (!rule) {
-        gr_sm_refuse(t, t->in.op == GR_SM_UNKNOWN ? "unknown opcode" : "this instruction is not supported");
+        gr_sm_refuse(t, "this instruction is not supported");
         return;
     }
     uint32_t predicate = gr_sm_get_field(t, 16, 3);
@@ -80,25 +81,23 @@ void gr_sm_begin(gr_sm_translator *t) {
     for (uint32_t i = 0; i < GR_SM_FLAGS; i++) t->flags[i] = gr_ir_variable(t->ir);
     t->local = make_array(t, source->local_bytes, false);
     t->global = gr_ir_storage_buffer(t->ir, 0);
+    gr_sm_begin_attributes(t);
     if (source->stage != GR_STAGE_COMPUTE) return;
     t->shared = make_array(t, source->shared_bytes, true);
     gr_ir_group_size(t->ir, source->group_size[0], source->group_size[1], source->group_size[2]);
 }
 
 void gr_sm_emit_program(gr_sm_translator *t) {
-    for (uint32_t at = 8; at + 8 <= t->source->code_size && t->status == GR_OK; at += 8) {
-        if (at % GR_SM_GROUP == 0) continue;
-        uint64_t bits;
-        memcpy(&bits, t->source->code + at, sizeof bits);
-        t->in = gr_sm_decode(bits, at);
-        if (t->in.op == GR_SM_EXIT) return;
-        gr_sm_emit_instruction(t);
-    }
-}
-
-gr_sm_origin gr_sm_trace(gr_sm_translator *t, uint32_t reg) {
-    (void)t;
-    return (gr_sm_origin){.known = reg == GR_SM_ZERO};
+    gr_sm_flow flow = {0};
+    t->flow = &flow;
+    if (t->status == GR_OK) gr_sm_find_steps(t);
+    if (t->status == GR_OK) gr_sm_arrange_blocks(t);
+    if (t->status == GR_OK) gr_sm_emit_blocks(t);
+    t->flow = NULL;
+    free(flow.steps);
+    free(flow.edges);
+    free(flow.blocks);
+    free(flow.tracer);
 }
 
 gr_status gr_sm_finish(gr_sm_translator *t) {
@@ -113,6 +112,7 @@ gr_status gr_maxwell_translate(const gr_maxwell_source *source, const gr_maxwell
     gr_sm_translator t = {.source = source, .key = key, .needs = needs, .error = error};
     gr_sm_begin(&t);
     gr_sm_emit_program(&t);
+    gr_sm_emit_outputs(&t);
     gr_status status = gr_sm_finish(&t);
     *ir = t.ir;
     return status;

@@ -32,6 +32,12 @@ typedef struct gr_sm_translator {
     gr_variable registers[GR_SM_ZERO], predicates[GR_SM_TRUE], flags[GR_SM_FLAGS]; /* made before any branch */
     gr_array local, shared, global; /* likewise; 0 if the program has none */
     struct gr_sm_flow *flow;        /* the graph of its blocks */
+
+    gr_variable killed;                     /* a boolean, in a fragment shader */
+    gr_variable outputs[GR_SLOT_COUNT];     /* of a vertex shader */
+    bool written[GR_SLOT_COUNT];            /* those that an instruction stores */
+    uint8_t interpolation[GR_SLOT_BUILTIN]; /* 1 + that of each varying that has been read */
+    uint64_t *noted; /* in a dry run, a bit is set here for each register that is set, and then for each predicate */
 } gr_sm_translator;
 
 /* Each family has a table of these that ends with GR_SM_UNKNOWN. */
@@ -44,7 +50,7 @@ typedef struct gr_sm_rule {
 extern const gr_sm_rule gr_sm_float_rules[], gr_sm_half_rules[], gr_sm_double_rules[], gr_sm_convert_rules[];
 extern const gr_sm_rule gr_sm_integer_rules[], gr_sm_logic_rules[];
 extern const gr_sm_rule gr_sm_texture_rules[], gr_sm_surface_rules[], gr_sm_memory_rules[];
-extern const gr_sm_rule gr_sm_attribute_rules[], gr_sm_warp_rules[];
+extern const gr_sm_rule gr_sm_attribute_rules[], gr_sm_varying_rules[], gr_sm_warp_rules[], gr_sm_system_rules[];
 
 /* Fails the translation with GR_ERR_UNSUPPORTED. The message gains the instruction's name, offset and bits. */
 GR_PRINTF(2, 3) void gr_sm_refuse(gr_sm_translator *t, const char *format, ...);
