@@ -22,9 +22,7 @@ static void fit_to_targets(gr_draw_desc *desc, const gr_nvn_lacks *lacks) {
         *color = (gr_blend_equation){color->op, without_alpha(color->source), without_alpha(color->destination)};
     }
     if (lacks->depth) desc->depth = (gr_depth_state){0};
-    bool attached = framebuffer->depth.texture.id;
-    for (int i = 0; i < GR_MAX_TARGETS; i++) attached |= framebuffer->color[i].texture.id != 0;
-    if (attached) return;
+    if (framebuffer->width) return; /* it has an attachment */
     framebuffer->width = far_edge(desc->viewport.x, desc->viewport.width);
     framebuffer->height = far_edge(desc->viewport.y, desc->viewport.height);
 }
@@ -38,6 +36,7 @@ static gr_status submit(gr_nvn_queue *queue, const gr_draw_desc *state, const gr
     GR_TRY(gr_nvn_bind_vertices(vertex, &input, &desc));
     desc.vertex = vertex->desc;
     desc.fragment = fragment->desc;
+    desc.raster.sprite_mask = fragment->shader ? fragment->shader->needs.sprite_mask : 0;
     desc.clip_mask = vertex->shader->needs.clip_mask;
     return gr_nvn_core(device, gr_draw(device->context, &desc));
 }

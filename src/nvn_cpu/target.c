@@ -12,17 +12,24 @@ static gr_status attach(gr_nvn_queue *queue, const gr_nvn_texture_ref *ref, gr_a
     return GR_OK;
 }
 
+static void limit_area(gr_framebuffer *framebuffer, const gr_nvn_image *image) {
+    if (!framebuffer->width || image->width < framebuffer->width) framebuffer->width = image->width;
+    if (!framebuffer->height || image->height < framebuffer->height) framebuffer->height = image->height;
+}
+
 gr_status gr_nvn_bind_targets(gr_nvn_queue *queue, gr_framebuffer *framebuffer, gr_nvn_lacks *lacks) {
     const gr_nvn_targets *targets = &queue->state.targets;
     gr_nvn_image image;
     for (uint32_t i = 0; i < GR_NVN_TARGETS; i++) {
         if (!targets->color[i].texture) continue;
         GR_TRY(attach(queue, &targets->color[i], &framebuffer->color[i], &image));
+        limit_area(framebuffer, &image);
         framebuffer->srgb_mask |= (uint32_t)image.srgb << i;
         lacks->alpha_mask |= (uint32_t)image.opaque << i;
     }
     if (!targets->depth.texture) return GR_OK;
     GR_TRY(attach(queue, &targets->depth, &framebuffer->depth, &image));
+    limit_area(framebuffer, &image);
     lacks->depth = !image.has_depth;
     return GR_OK;
 }

@@ -1,0 +1,7 @@
+#version 460
+layout(location = 0) flat in vec4 tint;
+layout(location = 0) out vec4 color;
+void main() {
+    color = vec4(0, 1, 0, 1);
+    gl_FragDepth = tint.x;
+}
