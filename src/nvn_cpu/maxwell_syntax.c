@@ -65,6 +65,7 @@
 #define VIDEO_TYPES "{48.2=3:{36.3=6:{50:;{28.3=6:;" BOTH_TYPES "}};" BOTH_TYPES "};" BOTH_TYPES "}"
 #define VIDEO_A "%r8" VIDEO_PART(36) ", "
 #define VIDEO_B "{50:{49:%x20.16;%s20.16};%r20" VIDEO_PART(28) "}"
+#define SUMMED_B "{50:%x20.16;" VIDEO_B "}"
 #define STAGE "{51:.MRG_16H;.MRG_16L;.MRG_8B0;.MRG_8B2;.ACC;.MIN;.MAX;}"
 #define VIDEO_END STAGE D VIDEO_A VIDEO_B ", %r39"
 #define SHIFT_TYPES VIDEO_TYPE(48, 36) "{50:.U16;.U{28:8;8;8;8;16;16;32;?}}"
@@ -132,11 +133,13 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_FMNMX] = FTZ(44) TWO_TERMS("%f") LAST_P,
     [GR_SM_FCHK] = "{39.6=0:.DIVIDE;.?} %p3, " A(48, 46) ", " B(45, 49, "%f"),
     [GR_SM_RRO] = "{39:.SINCOS;.EX2} %r0, " B(45, 49, "%f"),
-    [GR_SM_MUFU] = "{20:.COS;.SIN;.EX2;.LG2;.RCP;.RSQ;.RCP64H;.RSQ64H;.SQRT;.?;.?;.?;.?;.?;.?;.?}" SAT(50) " %r0, " A(48, 46),
+    [GR_SM_MUFU] = "{20:.COS;.SIN;.EX2;.LG2;.RCP;.RSQ;.RCP64H;.RSQ64H;.SQRT;.?;.?;.?;.?;.?;.?;.?}" SAT(50) " %r0, "
+        A(48, 46),
     [GR_SM_FSET] = IF(52, ".BF") FCOMPARE(48) FTZ(55) JOIN(45) SET("%f"),
     [GR_SM_FSETP] = FCOMPARE(48) FTZ(47) SETP("%f"),
     [GR_SM_FCMP] = "{48.4=4:;" FCOMPARE(48) "}" FTZ(47) " %r0, %r8, %f, %c",
-    [GR_SM_FSWZADD] = FTZ(44) ROUND(39) IF(38, ".NDV") D "%r8, %r20, {34:PP;NP;PN;ZP}{32:PP;NP;PN;ZP}{30:PP;NP;PN;ZP}{28:PP;NP;PN;ZP}",
+    [GR_SM_FSWZADD] = FTZ(44) ROUND(39) IF(38, ".NDV") D
+        "%r8, %r20, {34:PP;NP;PN;ZP}{32:PP;NP;PN;ZP}{30:PP;NP;PN;ZP}{28:PP;NP;PN;ZP}",
     [GR_SM_DADD] = ROUND(39) TWO_TERMS("%d"),
     [GR_SM_DMUL] = ROUND(39) D "%r8, " NEG_B(48, "%d"),
     [GR_SM_DFMA] = ROUND(50) D "%r8, " NEG_B(48, "%d") ", " NEG(49) "%c",
@@ -144,16 +147,20 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_DSET] = IF(52, ".BF") FCOMPARE(48) JOIN(45) SET("%d"),
     [GR_SM_DSETP] = FCOMPARE(48) SETP("%d"),
     [GR_SM_HADD2] = MERGE FTZ(39) BY_FORM(SAT(32), SAT(52)) " %r0, " HALF_A HALF_B(B(56, 54, "%h")),
-    [GR_SM_HMUL2] = MERGE FMZ(39) BY_FORM(SAT(32), SAT(52)) " %r0, {f:;;;" NEG(43) "}" BARS(44, "%r8" SWIZZLE(47)) ", " HALF_B(B(43, 54, "%h")),
+    [GR_SM_HMUL2] = MERGE FMZ(39) BY_FORM(SAT(32), SAT(52)) " %r0, {f:;;;" NEG(43) "}" BARS(44, "%r8" SWIZZLE(47))
+        ", " HALF_B(B(43, 54, "%h")),
     [GR_SM_HFMA2] = MERGE BY_FORM(FMZ(37) SAT(32), FMZ(57) SAT(52)) " %r0, %r8" SWIZZLE(47) ", {f:;"
         NEG(31) "%h" SWIZZLE(28) ", " NEG(30) "%c" SWIZZLE(35) ";" NEG(56) "%h, " NEG(51) "%c" SWIZZLE(53) ";%h, "
         NEG(51) "%c" SWIZZLE(53) ";" NEG(56) "%h" SWIZZLE(53) ", " NEG(51) "%c}",
-    [GR_SM_HSET2] = BY_FORM(IF(49, ".BF"), IF(53, ".BF")) HALF_COMPARE BY_FORM(FTZ(50), FTZ(54)) JOIN(45) " %r0, " HALF_A HALF_B(NEG(56) "%h") LAST_P,
-    [GR_SM_HSETP2] = HALF_COMPARE BY_FORM(IF(49, ".H_AND"), IF(53, ".H_AND")) FTZ(6) JOIN(45) TWO_P HALF_A HALF_B(B(56, 54, "%h")) LAST_P,
+    [GR_SM_HSET2] = BY_FORM(IF(49, ".BF"), IF(53, ".BF")) HALF_COMPARE BY_FORM(FTZ(50), FTZ(54)) JOIN(45) " %r0, "
+        HALF_A HALF_B(NEG(56) "%h") LAST_P,
+    [GR_SM_HSETP2] = HALF_COMPARE BY_FORM(IF(49, ".H_AND"), IF(53, ".H_AND")) FTZ(6) JOIN(45) TWO_P HALF_A
+        HALF_B(B(56, 54, "%h")) LAST_P,
     [GR_SM_HADD2_32I] = FTZ(55) SAT(52) " %r0, " NEG(56) "%r8" SWIZZLE(53) ", %h",
     [GR_SM_HMUL2_32I] = FMZ(55) SAT(52) " %r0, %r8" SWIZZLE(53) ", %h",
     [GR_SM_HFMA2_32I] = FMZ(55) " %r0, %r8" SWIZZLE(53) ", %h, " NEG(52) "%r0",
-    [GR_SM_F2F] = FTZ(44) FTYPE(8) FTYPE(10) "{8.4=5:" TO_WHOLE ";{8.4=10:" TO_WHOLE ";{8.4=15:" TO_WHOLE ";" ROUND(39) "}}}"
+    [GR_SM_F2F] = FTZ(44) FTYPE(8) FTYPE(10) "{8.4=5:" TO_WHOLE ";{8.4=10:" TO_WHOLE ";{8.4=15:" TO_WHOLE ";"
+        ROUND(39) "}}}"
         SAT(50) D FLOAT_SOURCE,
     [GR_SM_F2I] = FTZ(44) ITYPE(12, 8) FTYPE(10) "{39:;.FLOOR;.CEIL;.TRUNC}" D FLOAT_SOURCE,
     [GR_SM_I2F] = FTYPE(8) ITYPE(13, 10) ROUND(39) D SELECTED("%i", INTEGER_PART),
@@ -161,7 +168,8 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
 
     [GR_SM_IADD] = PLUS_ONE(48) SAT(50) X(43) D SUM_A(48) SUM_B(48),
     [GR_SM_IADD32I] = PLUS_ONE(55) SAT(54) X(53) LONG_D SUM_A(55) SUM_B(55),
-    [GR_SM_IADD3] = BY_FORM("{37:;.RS;.LS;.?}", "") X(48) D NEG(51) "%r8" BY_FORM("{35:;.H0;.H1;.?}", "") ", " NEG_B(50, "%i")
+    [GR_SM_IADD3] = BY_FORM("{37:;.RS;.LS;.?}", "") X(48) D NEG(51) "%r8" BY_FORM("{35:;.H0;.H1;.?}", "") ", "
+        NEG_B(50, "%i")
         BY_FORM("{33:;.H0;.H1;.?}", "") ", " NEG(49) "%c" BY_FORM("{31:;.H0;.H1;.?}", ""),
     [GR_SM_ISCADD] = PLUS_ONE(48) D SUM_A(48) SUM_B(48) ", %x39.5",
     [GR_SM_ISCADD32I] = LONG_D "%r8, %i, %x53.5",
@@ -172,7 +180,8 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_IMUL32I] = SIGNS(54, 55) IF(53, ".HI") LONG_D "%r8, %i",
     [GR_SM_IMAD] = SIGNS(48, 53) IF(54, ".HI") PLUS_ONE(51) SAT(50) X(49) D SUM_A(51) "%i, {51.2=1:-;}%c",
     [GR_SM_IMAD32I] = SIGNS(54, 57) IF(53, ".HI") PLUS_ONE(55) LONG_D SUM_A(55) "%i, {55.2=1:-;}%r0",
-    [GR_SM_IMADSP] = "{48:.U;.S}{49:32;24;16H0;16H1}{53:.U;.S}{54:24;16H0}{48:{53:.U;.S};.S}{51:32;24;16H0;?}" D "%r8, %i, %c",
+    [GR_SM_IMADSP] = "{48:.U;.S}{49:32;24;16H0;16H1}{53:.U;.S}{54:24;16H0}{48:{53:.U;.S};.S}{51:32;24;16H0;?}" D
+        "%r8, %i, %c",
     [GR_SM_XMAD] = "{48:;.S16.U16;.U16.S16;.S16.S16}{f:;" XMAD_MODES ";" IF(55, ".PSL") XMAD_ADDEND IF(56, ".MRG") X(54)
         ";" XMAD_MODES ";" XMAD_ADDEND X(54) "}" D "%r8" IF(53, ".H1")
         ", {i:%i" BY_FORM(IF(35, ".H1"), IF(52, ".H1")) ";{49:%x20.16;%s20.16}}, %c",
@@ -185,9 +194,11 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_MOV32I] = " %r0, %x20.32{12.4=15:;, %x12.4}",
     [GR_SM_SEL] = " %r0, %r8, %i" LAST_P,
     [GR_SM_PRMT] = "{51:{48:;.F4E;.B4E;.RC8;.ECL;.ECR;.RC16;.?};.?} %r0, %r8, %i, %c",
-    [GR_SM_LOP] = "{41:.AND;.OR;.XOR;.PASS_B}" X(43) "{44:;.T;.Z;.NZ}" OPTIONAL_P(48) D IF(39, "~") "%r8, " NOT_B(40, "%i"),
+    [GR_SM_LOP] = "{41:.AND;.OR;.XOR;.PASS_B}" X(43) "{44:;.T;.Z;.NZ}" OPTIONAL_P(48) D IF(39, "~") "%r8, "
+        NOT_B(40, "%i"),
     [GR_SM_LOP32I] = "{53:.AND;.OR;.XOR;.PASS_B}" X(57) LONG_D IF(55, "~") "%r8, " NOT_B(56, "%x20.32"),
-    [GR_SM_LOP3] = ".LUT{f:;" X(38) "{36:;.T;.Z;.NZ}" OPTIONAL_P(48) ";" X(56) ";" X(57) "}" D "%r8, %i, %c, " BY_FORM("%x28.8", "%x48.8"),
+    [GR_SM_LOP3] = ".LUT{f:;" X(38) "{36:;.T;.Z;.NZ}" OPTIONAL_P(48) ";" X(56) ";" X(57) "}" D "%r8, %i, %c, "
+        BY_FORM("%x28.8", "%x48.8"),
     [GR_SM_SHL] = IF(39, ".W") X(43) D "%r8, %i",
     [GR_SM_SHR] = U32 IF(39, ".W") "{43:;.?;.X;.XHI}" IF(40, ".BREV") D "%r8, %i",
     [GR_SM_SHF_L] = ".L" IF(50, ".W") "{37:;.?;.U64;.S64}{48:;.HI;.X;.XHI}" D "%r8, {i:%i;%x20.6}, %c",
@@ -203,14 +214,15 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_CSET] = IF(44, ".BF") FLAG_TEST(8) JOIN(45) D "CC" LAST_P,
     [GR_SM_CSETP] = FLAG_TEST(8) JOIN(45) TWO_P "CC" LAST_P,
     [GR_SM_VADD] = "{54:.UD;}" VIDEO_TYPES PLUS_ONE(56) SAT(55) STAGE D "{56.2=2:-;}" VIDEO_A
-        "{56.2=1:-" VIDEO_B ";" VIDEO_B "}, %r39",
+        "{56.2=1:-;}" SUMMED_B ", %r39",
     [GR_SM_VABSDIFF] = IF(54, ".SD") VIDEO_TYPES SAT(55) VIDEO_END,
     [GR_SM_VMNMX] = "{54:.UD;}" VIDEO_TYPES IF(56, ".MX") SAT(55) VIDEO_END,
     [GR_SM_VSET] = ICOMPARE(54) VIDEO_TYPES VIDEO_END,
     [GR_SM_VSETP] = "{47:{43:.F;.LT;.EQ;.LE};{43:.GT;.NE;.GE;.T}}" VIDEO_TYPES JOIN(45) TWO_P VIDEO_A VIDEO_B LAST_P,
     [GR_SM_VSHL] = VIDEO_SHIFT,
     [GR_SM_VSHR] = VIDEO_SHIFT,
-    [GR_SM_VMAD] = VIDEO_TYPES PLUS_ONE(53) "{51:;.SHR_7;.SHR_15;.?}" SAT(55) D "{53.2=2:-;}" VIDEO_A VIDEO_B ", {53.2=1:-;}%r39",
+    [GR_SM_VMAD] = VIDEO_TYPES PLUS_ONE(53) "{51:;.SHR_7;.SHR_15;.?}" SAT(55) D "{53.2=2:-;}" VIDEO_A SUMMED_B
+        ", {53.2=1:-;}%r39",
     [GR_SM_VABSDIFF4] = IF(38, ".SD") "{48:.U8.U8;.S8.U8;.U8.S8;}" SAT(50) "{53:;.ACC;.?;.?}" D "%r8, %r20, %r39",
 
     [GR_SM_TEX] = LOD(55) IF(58, ".LC") AOFFI(54) DC NDV LOOKUP("%x36.13"),
@@ -221,9 +233,11 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_TLD4_B] = GATHER(38) ".B" OFFSETS(36) DC NDV LOOKUP("0x0"),
     [GR_SM_TXD] = IF(50, ".LC") AOFFI(35) LONG_LOOKUP(", %r20", "%x36.13"),
     [GR_SM_TXD_B] = ".B" IF(50, ".LC") AOFFI(35) LONG_LOOKUP(", %r20", "0x0"),
-    [GR_SM_TEXS] = "{59:.F16;}{53:.LZ;;.LZ;.LL;.DC;.LL.DC;.LZ.DC;;.LZ;.LZ.DC;;.LZ;;.LL;.?;.?}" SHORT_LOOKUP(UNLESS_RZ(20))
+    [GR_SM_TEXS] = "{59:.F16;}{53:.LZ;;.LZ;.LL;.DC;.LL.DC;.LZ.DC;;.LZ;.LZ.DC;;.LZ;;.LL;.?;.?}"
+        SHORT_LOOKUP(UNLESS_RZ(20))
         ", {53:1D;2D;2D;2D;2D;2D;2D;ARRAY_2D;ARRAY_2D;ARRAY_2D;3D;3D;CUBE;CUBE;?;?}" CHANNELS,
-    [GR_SM_TLDS] = "{59:.F16;}{53:.LZ;.LL;.LZ;.?;.LZ.AOFFI;.LL;.LZ.MS;.LZ;.LZ;.?;.?;.?;.LL.AOFFI;.?;.?;.?}" SHORT_LOOKUP(UNLESS_RZ(20))
+    [GR_SM_TLDS] = "{59:.F16;}{53:.LZ;.LL;.LZ;.?;.LZ.AOFFI;.LL;.LZ.MS;.LZ;.LZ;.?;.?;.?;.LL.AOFFI;.?;.?;.?}"
+        SHORT_LOOKUP(UNLESS_RZ(20))
         ", {53:1D;1D;2D;?;2D;2D;2D;3D;ARRAY_2D;?;?;?;2D;?;?;?}" CHANNELS,
     [GR_SM_TLD4S] = IF(55, ".F16") GATHER(52) AOFFI(51) DC SHORT_LOOKUP(", %r20"),
     [GR_SM_TXQ] = QUERY "%x36.13, %x31.4",
@@ -249,8 +263,10 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_RED] = E(48) "{23:" OPERATIONS "}" ATOMIC_TYPE(20) " " AT(28.20) ", %r0",
     [GR_SM_ATOM] = E(48) ATOMIC(52) ATOMIC_TYPE(49) " %r0, " AT(28.20) ", %r20",
     [GR_SM_ATOMS] = ATOMIC(52) "{28:;.S32;.U64;.S64} %r0, " WORD_AT(30.22) ", %r20",
-    [GR_SM_ATOM_CAS] = E(48) ".CAS" IF(49, ".64") " %r0, " AT(28.20) ", {50:%r20, {49:%n20.1;%n20.2};%r20, RZ;RZ, %r20;?}",
-    [GR_SM_ATOMS_CAS] = "{53:.CAST;.CAST.SPIN;.CAS;.?}" IF(52, ".64") " %r0, " WORD_AT(30.22) ", {28:%r20, {52:%n20.1;%n20.2};%r20, RZ;RZ, %r20;?}",
+    [GR_SM_ATOM_CAS] = E(48) ".CAS" IF(49, ".64") " %r0, " AT(28.20)
+        ", {50:%r20, {49:%n20.1;%n20.2};%r20, RZ;RZ, %r20;?}",
+    [GR_SM_ATOMS_CAS] = "{53:.CAST;.CAST.SPIN;.CAS;.?}" IF(52, ".64") " %r0, " WORD_AT(30.22)
+        ", {28:%r20, {52:%n20.1;%n20.2};%r20, RZ;RZ, %r20;?}",
     [GR_SM_CCTL] = E(52) "{4:;.U;.C;.I}" CACHE_OPERATION "{0.4=6:; " WORD_AT(22.30) "}",
     [GR_SM_CCTLL] = CACHE_OPERATION "{0.4=6:; " WORD_AT(22.22) "}",
     [GR_SM_CCTLT] = "{51:{0:.?;.IVALL;.IVTH %x36.13;.?};.IVTH %r39}",
@@ -260,7 +276,8 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_ALD] = IF(32, ".O") PHYSICAL " %r0, a" ATTRIBUTE UNLESS_RZ(39),
     [GR_SM_AST] = PHYSICAL " a" ATTRIBUTE ", %r0" UNLESS_RZ(39),
     [GR_SM_AL2P] = IF(32, ".O") WORDS OPTIONAL_P(44) " %r0" UNLESS_RZ(8) OPTIONAL(20.11, ", %s20.11"),
-    [GR_SM_IPA] = IF(38, ".IDX") "{54:.PASS;;.CONSTANT;.SC}{52:;.CENTROID;.OFFSET;.?}" SAT(51) " %r0, a[{38:%x28.10;%r8}]"
+    [GR_SM_IPA] = IF(38, ".IDX") "{54:.PASS;;.CONSTANT;.SC}{52:;.CENTROID;.OFFSET;.?}" SAT(51)
+        " %r0, a[{38:%x28.10;%r8}]"
         ", %r20" UNLESS_RZ(39) "{47.4=7:;, " PREDICATE(47, 50) "}",
     [GR_SM_ISBERD] = IF(32, ".O") "{33:;.PATCH;.PRIM;.ATTR}" IF(31, ".SKEW") "{47:;.U16;.32;.?} %r0, [%r8]",
     [GR_SM_PIXLD] = "{31:;.COVMASK;.COVERED;.OFFSET;.CENTROID_OFFSET;.MY_INDEX;.?;.?} %r0{45.3=7:;, %p45}"
@@ -280,7 +297,8 @@ const char *const gr_sm_syntax[GR_SM_COUNT] = {
     [GR_SM_RTT] = "{0:;.TERMINATE;.FALLTHROUGH;.PREEMPTED}",
     [GR_SM_IDE] = "{5:.EN;} %x20.16",
     [GR_SM_BPT] = "{6:.DRAIN_ILLEGAL;.CAL;.PAUSE;.TRAP;.INT;.DRAIN;.?;.?}" OPTIONAL(20.20, " %x20.20"),
-    [GR_SM_NOP] = IF(13, ".TRIG") "{8.5=15:" OPTIONAL(20.16, " %x20.16") "; CC" FLAG_TEST(8) OPTIONAL(20.16, ", %x20.16") "}",
+    [GR_SM_NOP] = IF(13, ".TRIG") "{8.5=15:" OPTIONAL(20.16, " %x20.16") "; CC" FLAG_TEST(8)
+        OPTIONAL(20.16, ", %x20.16") "}",
     [GR_SM_S2R] = " %r0, %y", [GR_SM_CS2R] = " %r0, %y",
     [GR_SM_VOTE] = "{48:.ALL;.ANY;.EQ;.?}{0.8=255:; %r0,} %p45" LAST_P,
     [GR_SM_VOTE_VTG] = ".VTG{48:.R;.A;.RA;.?} %x20.28",
