@@ -99,7 +99,7 @@ static void try_program(const gr_maxwell_blobs *blobs, rng *random) {
         source.group_size[0] = gr_min_u32(source.group_size[0], MAX_INVOCATIONS);
         source.group_size[1] = source.group_size[2] = 1;
     }
-    gr_maxwell_key key = {.rectangle_mask = rng_below(random, 16), .lower_left = rng_below(random, 2)};
+    gr_maxwell_key key = {.rectangle_mask = rng_below(random, 16), .multisampled = rng_below(random, 2)};
     gr_maxwell_needs needs;
     gr_ir *ir = NULL;
     if (gr_maxwell_translate(&source, &key, &ir, &needs, &error) == GR_OK) run(&source, ir, &needs, random);
