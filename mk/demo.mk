@@ -1,5 +1,6 @@
 # `make demo` renders the two large examples into $(BUILD)/demo and checks them against ref_images/. `make gallery` does
-# so for the small scenes, and `make demo-bless` makes all of them the goldens.
+# so for the small scenes, and `make demo-bless` makes all of them the goldens. `make bless-sh_gallery` does that for
+# one program.
 # `make test-goldens`, part of `make test`, checks them at several thread counts on each instruction set. It spares the
 # scalar path most runs of the large 3D scene, and `make test-goldens-full` does not.
 # `make test-replay`, also part of it, records each as a capture and runs `goldrast check` on those.
@@ -7,6 +8,8 @@
 DEMOS := $(addprefix $(BUILD)/examples/,d3d9_scene imgui_demo)
 GALLERY := $(BUILD)/examples/gallery
 SH_GALLERY := $(BUILD)/examples/sh_gallery
+NVN_GALLERY := $(BUILD)/examples/nvn_gallery
+GALLERIES := $(GALLERY) $(SH_GALLERY) $(NVN_GALLERY)
 
 # To use a checkout of Dear ImGui, point these at it and at a library built from it.
 IMGUI_BACKEND ?= /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_dx9.cpp
@@ -28,25 +31,28 @@ goldens = sh mk/goldens.sh $(1) $(BUILD) $(filter $(BUILD)/examples/%,$^)
 demo: $(DEMOS) $(BUILD)/goldrast
 	@$(call goldens,check)
 
-gallery: $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
+gallery: $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,check)
 
-demo-bless: $(DEMOS) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
+demo-bless: $(DEMOS) $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,bless)
+
+bless-%: $(BUILD)/examples/% $(BUILD)/goldrast
+	@$(call goldens,bless-only)
 
 # Sanitizers are slow, so they get only the small pictures and the widest instruction set.
 test-goldens: test-goldens-small $(if $(SANITIZE),,test-goldens-scene)
 
-test-goldens-small: $(BUILD)/examples/imgui_demo $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
+test-goldens-small: $(BUILD)/examples/imgui_demo $(GALLERIES) $(BUILD)/goldrast
 	@$(if $(SANITIZE),GOLDEN_ISAS=widest) $(call goldens,every-path)
 
 test-goldens-scene: $(BUILD)/examples/d3d9_scene $(BUILD)/goldrast
 	@GOLDEN_SCALAR_THREADS=3 $(call goldens,every-path)
 
-test-goldens-full: $(DEMOS) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
+test-goldens-full: $(DEMOS) $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,every-path)
 
-test-replay: $(if $(SANITIZE),$(BUILD)/examples/imgui_demo,$(DEMOS)) $(GALLERY) $(SH_GALLERY) $(BUILD)/goldrast
+test-replay: $(if $(SANITIZE),$(BUILD)/examples/imgui_demo,$(DEMOS)) $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,replay)
 
 # Times `goldrast check` on 500 and on 5,000 captures.
@@ -94,6 +100,8 @@ $(GALLERY): $(GALLERY_OBJECTS) $(LIBRARY)
 	$(LINK) $^ $(LIBS) -o $@
 
 $(SH_GALLERY): examples/sh/gallery.sh
+$(NVN_GALLERY): examples/nvn/cases.sh | $(BUILD)/maxwell-cases
+$(SH_GALLERY) $(NVN_GALLERY):
 	@mkdir -p $(@D)
 	@cp $< $@ && chmod +x $@
 

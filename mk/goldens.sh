@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: goldens.sh check|every-path|replay|bless BUILD PROGRAM...
+# Usage: goldens.sh check|every-path|replay|bless|bless-only BUILD PROGRAM...
 # Runs each program as `PROGRAM OUT.png`, or a gallery as `gallery FOLDER`. For each line "HASH  FOLDER/NAME.png"
 # that it prints, compares the hash with ref_images/hashes.txt.
 # A program that draws what a third party gives it also prints "# input of NAME: VERSION, CHECKSUM". Its golden holds
@@ -7,6 +7,7 @@
 # For every-path, GOLDEN_THREADS and GOLDEN_SCALAR_THREADS list the thread counts, and GOLDEN_ISAS=widest leaves out
 # the other instruction sets.
 # replay and bless record each picture as BUILD/captures/NAME.grc, for `goldrast check` and `goldrast bless`.
+# bless removes the goldens that these programs do not draw, and bless-only leaves them.
 # Exit status: 0 match, 1 mismatch, 2 error.
 set -eu
 
@@ -152,7 +153,9 @@ replay() {
 
 bless() {
     record "$@"
-    "$build/goldrast" bless "$captures" --goldens "$goldens" --prune
+    prune=--prune
+    [ "$mode" = bless ] || prune=''
+    "$build/goldrast" bless "$captures" --goldens "$goldens" ${prune:+"$prune"}
     for name in $(names_with_input); do
         saved=$build/captures-live/$name.png.input
         [ ! -f "$saved" ] || cmp -s "$saved" "$goldens/$name.png.input" || cp "$saved" "$goldens"
@@ -175,7 +178,7 @@ widest) isas=${isas##* } ;;
 esac
 known=$([ ! -f "$list" ] || read_list)
 
-if [ "$mode" = bless ]; then
+if [ "${mode%-only}" = bless ]; then
     bless "$@"
     exit
 fi
@@ -191,7 +194,7 @@ for program; do
     case $mode in
     check) check ;;
     every-path) every_path ;;
-    *) die "unknown mode \"$mode\"; use check, every-path, replay or bless" ;;
+    *) die "unknown mode \"$mode\"; use check, every-path, replay, bless or bless-only" ;;
     esac
 done
 exit $status

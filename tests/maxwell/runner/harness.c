@@ -40,7 +40,7 @@ typedef struct harness {
     NVNprogram program;
     NVNtexture textures[TEXTURES], images[IMAGES], colors[2], depth;
     NVNwindow window;
-    NVNbufferRange uniforms[2], storage[2], handles;
+    NVNbufferRange uniforms[2], storage[2], table;
     NVNtextureHandle texture_handles[TEXTURES];
     NVNimageHandle image_handles[IMAGES];
 } harness;
@@ -113,10 +113,10 @@ static void load_inputs(harness *h) {
     h->storage[1] = rig_buffer(&h->rig, NULL, ANSWER_PART);
     for (int i = 0; i < TEXTURES; i++) load_sampled(h, i);
     load_images(h);
-    uint32_t handles[HANDLE_TEXTURES + HANDLE_IMAGES] = {0};
-    for (int i = 0; i < TEXTURES; i++) handles[i] = (uint32_t)h->texture_handles[i];
-    for (int i = 0; i < IMAGES; i++) handles[HANDLE_TEXTURES + i] = (uint32_t)h->image_handles[i];
-    h->handles = rig_buffer(&h->rig, handles, sizeof handles);
+    binding_table table = {.uniform_addresses = {h->uniforms[0].address, h->uniforms[1].address}};
+    for (int i = 0; i < TEXTURES; i++) table.textures[i] = (uint32_t)h->texture_handles[i];
+    for (int i = 0; i < IMAGES; i++) table.images[i] = (uint32_t)h->image_handles[i];
+    h->table = rig_buffer(&h->rig, &table, sizeof table);
     nvnCommandBufferBarrier(&h->rig.commands, NVN_BARRIER_ORDER_PRIMITIVES_BIT | NVN_BARRIER_INVALIDATE_TEXTURE_BIT);
 }
 
@@ -126,7 +126,7 @@ static void bind_stage(harness *h, NVNshaderStage stage) {
     nvnCommandBufferBindStorageBuffers(commands, stage, 0, 2, h->storage);
     nvnCommandBufferBindTextures(commands, stage, 0, TEXTURES, h->texture_handles);
     nvnCommandBufferBindImages(commands, stage, 0, IMAGES, h->image_handles);
-    if (h->job->bind_handle_buffer) nvnCommandBufferBindUniformBuffers(commands, stage, HANDLE_BUFFER, 1, &h->handles);
+    if (h->job->bind_table) nvnCommandBufferBindUniformBuffers(commands, stage, TABLE_BUFFER, 1, &h->table);
 }
 
 static void bind_program(harness *h, int count, int stages) {

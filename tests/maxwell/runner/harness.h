@@ -12,7 +12,7 @@ typedef struct harness_job {
     const char *folder; /* that has inputs/ */
     const shader_case *what;
     const shader_blobs *shaders; /* vertex and fragment, or compute */
-    bool bind_handle_buffer;
+    bool bind_table;
 } harness_job;
 
 /* `answer` gets RGBA8 rows from the top, or a dispatch's buffer and images. */

@@ -17,13 +17,7 @@ static const driver_bank driver_banks[] = {
     [GR_STAGE_COMPUTE] = {0x0a0, 0x140, 0x310},
 };
 
-enum {
-    STORAGE_BYTES = 16 * 16,
-    DRAW_BYTES = 12,
-    NVN_DRAW = 0x640,
-    COMPUTE_UNIFORMS = 0x20,
-    NVN_COMPUTE_UNIFORMS = 0x210
-};
+enum { STORAGE_BYTES = 16 * 16, DRAW_BYTES = 12, NVN_DRAW = 0x640, COMPUTE_UNIFORMS = 0x20 };
 enum { FIRST_UNIFORM_BANK = 2, NVN_FIRST_UNIFORM_BANK = 3, NVN_FIRST_HANDLE = 8, NVN_FIRST_IMAGE = 0x48 };
 
 static bool within(uint32_t at, uint32_t start, uint32_t size) { return at - start < size; }
@@ -38,19 +32,20 @@ static bool move_constant(gr_stage stage, uint32_t *bank, uint32_t *at) {
     bool compute = stage == GR_STAGE_COMPUTE;
     if (*bank) {
         if (*bank >= FIRST_UNIFORM_BANK) *bank += NVN_FIRST_UNIFORM_BANK - FIRST_UNIFORM_BANK;
-        return *bank != NVN_FIRST_UNIFORM_BANK + HANDLE_BUFFER;
+        return *bank != NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
     }
     if (within(*at, from->storage, STORAGE_BYTES)) {
         *at += from->nvn_storage - from->storage;
     } else if (within(*at, from->handles, from->storage - from->handles)) {
-        *bank = NVN_FIRST_UNIFORM_BANK + HANDLE_BUFFER;
+        *bank = NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
         *at -= from->handles;
-    } else if (compute && *at < from->handles) {
-        if (*at >= COMPUTE_UNIFORMS) *at += NVN_COMPUTE_UNIFORMS - COMPUTE_UNIFORMS;
-    } else if (*at < DRAW_BYTES) {
+    } else if (compute && within(*at, COMPUTE_UNIFORMS, from->handles - COMPUTE_UNIFORMS)) {
+        *bank = NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
+        *at += (uint32_t)offsetof(binding_table, uniform_addresses) - COMPUTE_UNIFORMS;
+    } else if (!compute && *at < DRAW_BYTES) {
         *at += NVN_DRAW;
     } else {
-        return false;
+        return compute && *at < COMPUTE_UNIFORMS;
     }
     return true;
 }
@@ -88,8 +83,8 @@ static bool names_a_handle(const gr_sm_instruction *in) {
 static bool patch_handle(gr_stage stage, gr_sm_instruction *in) {
     uint32_t slot = gr_sm_field(in, 36, 13) - driver_banks[stage].handles / 4;
     set_field(in, 36, 13,
-              slot < HANDLE_TEXTURES ? NVN_FIRST_HANDLE + 2 * slot : NVN_FIRST_IMAGE + 2 * (slot - HANDLE_TEXTURES));
-    return slot < HANDLE_TEXTURES + HANDLE_IMAGES;
+              slot < TABLE_TEXTURES ? NVN_FIRST_HANDLE + 2 * slot : NVN_FIRST_IMAGE + 2 * (slot - TABLE_TEXTURES));
+    return slot < TABLE_TEXTURES + TABLE_IMAGES;
 }
 
 static bool patch(gr_stage stage, gr_sm_instruction *in) {
@@ -131,7 +126,7 @@ static nvn_control describe(const gr_maxwell_source *source) {
     return (nvn_control){
         .magic = 0x98761234,
         .version = {1, 5},
-        .unknown = {120, 11},
+        .unknown = {0x120, 11},
         .assembly_offset = sizeof(nvn_control) - 8,
         .assembly_end = sizeof(nvn_control) - 7,
         .end = sizeof(nvn_control) - 7,

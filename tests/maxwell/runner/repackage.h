@@ -9,9 +9,14 @@ typedef struct shader_blobs {
     blob control, code;
 } shader_blobs;
 
-/* Code that loads a handle into a register counts on four bytes for each, where NVN has eight. It is pointed at this
- * uniform buffer, in which the application lists the handles: 32 textures, then 8 images. */
-enum { HANDLE_BUFFER = 13, HANDLE_TEXTURES = 32, HANDLE_IMAGES = 8 };
+/* NVN's lists of handles and of uniform buffers have twice the stride of deko3d's, which code that indexes them counts
+ * on. Such code is pointed at this uniform buffer, where the application puts a table of its own. */
+enum { TABLE_BUFFER = 13, TABLE_TEXTURES = 32, TABLE_IMAGES = 8 };
+
+typedef struct binding_table {
+    uint32_t textures[TABLE_TEXTURES], images[TABLE_IMAGES];
+    uint64_t uniform_addresses[16];
+} binding_table;
 
 /* The caller frees both blobs, after a failure too. */
 gr_status split_dksh(blob file, shader_blobs *shader, gr_error *error);
