@@ -241,6 +241,47 @@ Test(draw, textures_come_through_handles) {
     stand_close(s);
 }
 
+static uint64_t make_alias(stand *s, NVNmemoryPool *pool, void *page) {
+    NVNmemoryPoolBuilder builder;
+    nvnMemoryPoolBuilderSetDefaults(&builder);
+    nvnMemoryPoolBuilderSetDevice(&builder, &s->device);
+    nvnMemoryPoolBuilderSetStorage(&builder, page, 4096);
+    cr_assert(nvnMemoryPoolInitialize(pool, &builder));
+    return nvnMemoryPoolGetBufferAddress(pool);
+}
+
+/* Word 100 is past the bound range, so it is in reach only while a pointer names its pool. */
+Test(draw, global_memory_is_the_buffers_and_the_pools_pointed_to) {
+    static const struct {
+        bool pointer;
+        uint32_t index, stride;
+        const char *message;
+    } cases[] = {{false, 3, 1, ""},
+                 {true, 100, 1, ""},
+                 {false, 100, 1, "an address outside"},
+                 {false, 3, 0, "limit on loop steps"},
+                 {false, 2, 1, ""}};
+    stand *s = stand_open(4, 4, NVN_FORMAT_RGBA32UI, NVN_FORMAT_NONE);
+    stand_program(s, "plain.vert", "wander.frag");
+    stand_vertices(s, cover, 3);
+    NVNmemoryPool pool;
+    uint32_t *words = stand_at(s, stand_put(s, NULL, 4096));
+    uint64_t address = make_alias(s, &pool, words);
+    for (uint32_t i = 0; i < 1024; i++) words[i] = 7 * i;
+    nvnCommandBufferBindStorageBuffer(&s->commands, NVN_SHADER_STAGE_FRAGMENT, 0, address, 16);
+    for (size_t i = 0; i < GR_COUNT_OF(cases); i++) {
+        uint64_t values[] = {cases[i].pointer ? address + 4000 : 0, cases[i].index | (uint64_t)cases[i].stride << 32};
+        nvnCommandBufferBindUniformBuffer(&s->commands, NVN_SHADER_STAGE_FRAGMENT, 0, stand_put(s, values, 16), 256);
+        nvnCommandBufferDrawArrays(&s->commands, NVN_DRAW_PRIMITIVE_TRIANGLES, 0, 3);
+        const uint32_t *got = stand_read(s, &s->color, 16);
+        const char *message = stand_run(s);
+        expect_message(message, cases[i].message);
+        if (!*cases[i].message)
+            cr_assert(!*message && got[0] == 7 * cases[i].index && got[1] == 3, "%zu %s", i, message);
+    }
+    stand_close(s);
+}
+
 static void bind_values(stand *s, uint32_t start, uint32_t stride) {
     nvnCommandBufferBindUniformBuffer(&s->commands, NVN_SHADER_STAGE_COMPUTE, 9,
                                       stand_put(s, (uint32_t[]){start, stride}, 8), 256);
@@ -252,15 +293,10 @@ Test(dispatch, aliases_agree_and_faults_change_nothing) {
     stand_program(s, "alias.comp", NULL);
     uint64_t first = stand_put(s, NULL, 4096);
     uint32_t *words = stand_at(s, first), expected[1024] = {0};
-    NVNmemoryPoolBuilder builder;
     NVNmemoryPool alias;
-    nvnMemoryPoolBuilderSetDefaults(&builder);
-    nvnMemoryPoolBuilderSetDevice(&builder, &s->device);
-    nvnMemoryPoolBuilderSetStorage(&builder, words, 4096);
-    cr_assert(nvnMemoryPoolInitialize(&alias, &builder));
     nvnCommandBufferBindStorageBuffer(&s->commands, NVN_SHADER_STAGE_COMPUTE, 0, first, 64);
-    nvnCommandBufferBindStorageBuffer(&s->commands, NVN_SHADER_STAGE_COMPUTE, 1,
-                                      nvnMemoryPoolGetBufferAddress(&alias) + 16, 128);
+    nvnCommandBufferBindStorageBuffer(&s->commands, NVN_SHADER_STAGE_COMPUTE, 1, make_alias(s, &alias, words) + 16,
+                                      128);
     bind_values(s, 4, 1);
     nvnCommandBufferDispatchComputeIndirect(&s->commands, stand_put(s, (uint32_t[]){2, 1, 1}, 12));
     RUNS(s);
