@@ -101,10 +101,16 @@ static bool has_several_exits(const arranger *a, uint32_t count) {
     return false;
 }
 
-/* Only the loop leads to `block`, and no lane has popped the loop's entry `stack` on the way. */
-static bool is_on_way_out(const arranger *a, uint32_t block, uint32_t stack) {
+/* Whether an unmarked block before position `end` leads to `block`. */
+static bool has_other_way_in(const arranger *a, uint32_t block, uint32_t end) {
     for (uint32_t e = first_step(a, block)->last_arrival; e; e = a->flow->edges[e].earlier_arrival)
-        if (a->mark[edge_source(a, e)] != a->stamp) return false;
+        if (a->mark[edge_source(a, e)] != a->stamp && a->position[edge_source(a, e)] < end) return true;
+    return false;
+}
+
+/* Of the blocks before it, only the loop's lead to `block`, and no lane has popped the loop's entry `stack`. */
+static bool is_on_way_out(const arranger *a, uint32_t block, uint32_t stack) {
+    if (has_other_way_in(a, block, a->position[block])) return false;
     uint32_t s = first_step(a, block)->stack;
     while (s && s != stack) s = a->flow->steps[s].stack;
     return s != 0;
@@ -122,6 +128,7 @@ static void mark_ways_out(arranger *a, uint32_t at, uint32_t end, uint32_t count
         a->work[total++] = block;
         wanted |= a->blocks[block].votes;
     }
+    for (uint32_t i = count; i < total; i++) wanted &= !has_other_way_in(a, a->work[i], a->count);
     while (!wanted && total > count) a->mark[a->work[--total]] = 0;
 }
 

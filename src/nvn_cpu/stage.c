@@ -18,7 +18,10 @@ static gr_status bind(gr_nvn_stage *stage, const uint32_t parameters[3]) {
     const gr_maxwell_needs *needs = &stage->shader->needs;
     bool global = needs->reads_global || needs->writes_global;
     stage->table = (gr_maxwell_table){0};
-    stage->key = (gr_maxwell_key){0};
+    bool fragment = stage->shader->source.stage == GR_STAGE_FRAGMENT;
+    const gr_nvn_state *state = &stage->queue->state;
+    stage->key =
+        (gr_maxwell_key){.multisampled = fragment && state->multisample.enable && state->multisample.samples > 1};
     GR_TRY(gr_nvn_bind_banks(stage, parameters));
     GR_TRY(gr_nvn_bind_textures(stage));
     if (global) GR_TRY(gr_nvn_bind_global(stage));

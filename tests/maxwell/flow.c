@@ -1,8 +1,279 @@
+/* Control flow against an interpreter that keeps a warp's stack as the hardware does; then warps, and varyings. */
 #include "support.h"
 
-Test(maxwell_flow, an_empty_program_keeps_every_lane) {
-    sm_lane lanes[3] = {{.r = {1, 2}, .p = 5}, {.r[15] = 9, .flags = 10}, {.p = 127}}, before[3];
-    memcpy(before, lanes, sizeof lanes);
-    sm_run(&(sm_program){0}, lanes, 3);
-    cr_assert_arr_eq(lanes, before, sizeof lanes);
+#include "base/util.h"
+#include "support/rig.h"
+
+#include <stdlib.h>
+
+enum { BRA = 0xe240, CAL = 0xe260, SSY = 0xe290, PBK = 0xe2a0, PCNT = 0xe2b0, BRX = 0xe250 };
+enum { EXIT = 0xe300, RET = 0xe320, KIL = 0xe330, BRK = 0xe340, CONT = 0xe350, SYNC = 0xf0f8 };
+enum { MIX = 1, TEST, SPEND, VOTE }; /* a few instructions each */
+enum { PT = GR_SM_TRUE, RZ = GR_SM_ZERO, MAX_ITEMS = 2048 };
+
+#define ADD(d, a, k) (SM_OP(0x1c00) | (d) | SM_AT(a, 8) | SM_AT((uint32_t)(k), 20))
+#define JUMP(op, from, to) (SM_OP(op) | 15 | SM_AT((sm_offset(to) - sm_offset(from) - 8) & 0xffffff, 20))
+#define PUSH(op, from, to) (JUMP(op, from, to) & ~(SM_ALWAYS | 15))
+#define S2R(d, number) (SM_OP(0xf0c8) | (d) | SM_AT(number, 20))
+
+/* R0 is a hash of the path, and R1 the fuel. P0 is a bit of the hash while fuel lasts, and P1 holds once it is gone. */
+typedef struct item {
+    uint32_t op, predicate, value; /* a target, or a constant */
+} item;
+
+typedef struct script {
+    item items[MAX_ITEMS];
+    uint32_t count;
+    rng random;
+} script;
+
+static uint32_t put(script *s, uint32_t op, uint32_t predicate, uint32_t value) {
+    s->items[s->count] = (item){op, predicate, value};
+    return s->count++;
+}
+
+static void put_test(script *s) {
+    put(s, MIX, PT, rng_bits(&s->random));
+    put(s, TEST, PT, 1u << (8 + rng_below(&s->random, 20)));
+}
+
+static uint32_t encode_item(item it, uint32_t at, const uint32_t *starts, uint64_t *code) {
+    switch (it.op) {
+    case MIX: code[at++] = SM_OP(0x5c18) | SM_AT(5, 39), code[at++] = ADD(0, 0, it.value); break;
+    case TEST:
+        code[at++] = SM_OP(0x0400) | 2 | SM_AT(it.value, 20);
+        code[at++] = SM_OP(0x366b) | PT | SM_AT(2, 8) | SM_AT(8 + 1, 39);
+        break;
+    case SPEND:
+        code[at++] = ADD(1, 1, -1);
+        code[at++] = SM_OP(0x3663) | PT | SM_AT(1, 3) | SM_AT(1, 8) | SM_AT(PT, 39);
+        break;
+    case VOTE:
+        code[at++] = SM_OP(0x50d9) | 2 | SM_AT(PT, 39) | SM_AT(PT, 45);
+        code[at++] = SM_OP(0x5c10) | SM_AT(2, 20);
+        break;
+    case BRA: code[at] = sm_if(it.predicate, false, JUMP(BRA, at, starts[it.value])), at++; break;
+    case CAL:
+    case SSY:
+    case PBK:
+    case PCNT: code[at] = PUSH(it.op, at, starts[it.value]), at++; break;
+    default: code[at++] = sm_if(it.predicate, false, SM_OP(it.op) | 15);
+    }
+    return at;
+}
+
+static uint32_t encode(const script *s, uint64_t *code) {
+    uint32_t starts[MAX_ITEMS + 1] = {0};
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t i = 0; i < s->count; i++) starts[i + 1] = encode_item(s->items[i], starts[i], starts, code);
+    return starts[s->count];
+}
+
+static void compute(item it, sm_lane *lane, uint32_t active) {
+    if (it.op == MIX) lane->r[0] = lane->r[0] * 33 + it.value;
+    if (it.op == TEST) lane->p = (lane->p & 2) | ((lane->r[0] & it.value) && !(lane->p & 2));
+    if (it.op == SPEND) lane->p = (lane->p & 1) | ((int32_t)--lane->r[1] < 0) << 1;
+    if (it.op == VOTE) lane->r[0] += active;
+}
+
+static void interpret(const script *s, sm_lane *lanes) {
+    struct entry {
+        uint32_t popper, target, mask;
+    } stack[256];
+    uint32_t depth = 0, active = UINT32_MAX, at = 0;
+    while (active || depth) {
+        if (!active) {
+            active = stack[--depth].mask, at = stack[depth].target;
+            continue;
+        }
+        item it = s->items[at++];
+        uint32_t chosen = 0;
+        GR_EACH_BIT(i, active) chosen |= (uint32_t)(it.predicate == PT || (lanes[i].p >> it.predicate & 1)) << i;
+        if (it.op <= VOTE) {
+            GR_EACH_BIT(i, active) compute(it, &lanes[i], active);
+        } else if (it.op == BRA) {
+            if (chosen && chosen != active) stack[depth++] = (struct entry){0, at, active & ~chosen};
+            if (chosen) active = chosen, at = it.value;
+        } else if (it.op == CAL) {
+            stack[depth++] = (struct entry){RET, at, active}, at = it.value;
+        } else if (it.op == SSY || it.op == PBK || it.op == PCNT) {
+            stack[depth++] = (struct entry){it.op == SSY ? SYNC : it.op == PBK ? BRK : CONT, it.value, active};
+        } else {
+            for (uint32_t d = depth; d && stack[d - 1].popper != it.op; d--) stack[d - 1].mask &= ~chosen;
+            active &= ~chosen;
+        }
+    }
+}
+
+static void check(script *s, gr_context *context, uint32_t seed) {
+    static uint64_t code[2 * MAX_ITEMS];
+    sm_lane lanes[32] = {0}, expected[32];
+    put(s, EXIT, PT, 0);
+    for (uint32_t i = 0; i < 32; i++) lanes[i].r[0] = rng_bits(&s->random), lanes[i].r[1] = 10 + i;
+    memcpy(expected, lanes, sizeof lanes);
+    interpret(s, expected);
+    sm_program program = {.code = code, .count = encode(s, code), .context = context, .group_size = 32};
+    RIG_ASSERT(sm_try(&program, lanes, 32) == GR_OK, "seed %u: %s", seed, program.error.message);
+    for (uint32_t i = 0; i < 32; i++)
+        RIG_ASSERT(!memcmp(lanes[i].r, expected[i].r, 8), "seed %u: lane %u took another path", seed, i);
+}
+
+static void put_statements(script *s, uint32_t depth, bool in_loop);
+
+static void put_if(script *s, uint32_t depth, bool in_loop) {
+    put_test(s);
+    uint32_t push = put(s, SSY, PT, 0), branch = put(s, BRA, 0, 0);
+    put_statements(s, depth, in_loop);
+    static const uint32_t ends[] = {SYNC, SYNC, SYNC, RET, EXIT, BRK, BRK, CONT};
+    put(s, ends[rng_below(&s->random, in_loop ? 8 : 5)], PT, 0);
+    s->items[branch].value = s->count;
+    put_statements(s, depth, in_loop);
+    s->items[push].value = put(s, SYNC, PT, 0) + 1;
+}
+
+static void put_loop(script *s, uint32_t depth) {
+    uint32_t push = put(s, PBK, PT, 0);
+    put(s, PCNT, PT, push + 1);
+    put(s, SPEND, PT, 0);
+    put(s, BRK, 1, 0);
+    put_statements(s, depth, true);
+    put_test(s);
+    put(s, BRK, 0, 0);
+    s->items[push].value = put(s, CONT, PT, 0) + 1;
+}
+
+static void put_call(script *s, uint32_t depth) {
+    uint32_t call = put(s, CAL, PT, s->count + 4);
+    put(s, VOTE, PT, 0);
+    put(s, CAL, PT, call + 4);
+    put(s, BRA, PT, 0);
+    put_statements(s, depth, false);
+    s->items[call + 3].value = put(s, RET, PT, 0) + 1;
+}
+
+static void put_statements(script *s, uint32_t depth, bool in_loop) {
+    for (uint32_t n = rng_below(&s->random, 3); n--;) {
+        uint32_t kind = depth && s->count < 200 ? rng_below(&s->random, 7) : 6;
+        if (kind < 3) put_if(s, depth - 1, in_loop);
+        if (kind == 3 || kind == 4) put_loop(s, depth - 1);
+        if (kind == 5) put_call(s, depth - 1);
+        if (kind == 6 || rng_one_in(&s->random, 2)) put(s, VOTE, PT, 0);
+    }
+}
+
+/* Each block has five items. Only a lane with fuel goes back. */
+static void put_graph(script *s, uint32_t blocks) {
+    for (uint32_t b = 0; b < blocks; b++) {
+        put(s, SPEND, PT, 0);
+        put_test(s);
+        put(s, BRA, 0, 5 * rng_below(&s->random, blocks + 1));
+        uint32_t ahead = 1 + rng_below(&s->random, gr_min_u32(blocks - b, 3));
+        put(s, BRA, PT, 5 * (b + ahead));
+    }
+}
+
+static uint32_t seed_count(void) { return getenv("MAXWELL_SEEDS") ? (uint32_t)atoi(getenv("MAXWELL_SEEDS")) : 150; }
+
+PATH_TEST(maxwell_flow, random_programs_match_the_interpreter) {
+    gr_context *context;
+    cr_assert_eq(gr_context_create(&(gr_context_desc){.threads = 1, .isa = isa}, &context, NULL), GR_OK);
+    for (uint32_t seed = 0; seed < seed_count(); seed++) {
+        script s = {.random = {seed}};
+        if (seed % 2)
+            put_graph(&s, seed % 50 == 1 ? 150 : 1 + seed % 23);
+        else
+            while (s.count < 30) put_statements(&s, 4, false);
+        check(&s, context, seed);
+    }
+    script deep = {.random = {1}}; /* each exit would nest the rest, far past the IR's limit */
+    for (uint32_t i = 0; i < 200; i++) put(&deep, SPEND, PT, 0), put_test(&deep), put(&deep, EXIT, 1, 0);
+    check(&deep, context, 0);
+    gr_context_destroy(context);
+}
+
+Test(maxwell_flow, faults_are_named_only_if_reached) {
+    const struct {
+        uint64_t code[2];
+        gr_status status;
+        const char *message;
+    } cases[] = {
+        {{SM_EXIT, ~0ull}, GR_OK, ""},
+        {{JUMP(BRA, 0, 2), ~0ull}, GR_OK, ""},
+        {{sm_if(0, true, SM_EXIT), ~0ull}, GR_ERR_UNSUPPORTED, "0x0010 (0xffffffffffffffff): unknown opcode"},
+        {{JUMP(BRA, 0, 0)}, GR_ERR_LIMIT, ""},
+        {{PUSH(SSY, 0, 2), JUMP(BRA, 1, 0)}, GR_ERR_LIMIT, ""},
+        {{PUSH(CAL, 0, 0)}, GR_ERR_UNSUPPORTED, "recursion"},
+        {{SM_OP(SYNC) | 15}, GR_ERR_INVALID, "SYNC at offset 0x0008"},
+        {{JUMP(BRA, 0, 50)}, GR_ERR_INVALID, "no instruction"},
+        {{JUMP(BRX, 0, 1)}, GR_ERR_UNSUPPORTED, "table"},
+        {{S2R(0, 0xf0), SM_EXIT}, GR_ERR_UNSUPPORTED, "0xf0 is not"},
+        {{SM_OP(KIL) | 15, SM_EXIT}, GR_ERR_UNSUPPORTED, "only a fragment shader"},
+    };
+    for (size_t i = 0; i < GR_COUNT_OF(cases); i++) {
+        sm_program program = {.code = cases[i].code, .count = 2, .group_size = 1};
+        cr_assert_eq(sm_try(&program, &(sm_lane){0}, 1), cases[i].status, "%zu: %s", i, program.error.message);
+        cr_assert(strstr(program.error.message, cases[i].message), "%zu: %s", i, program.error.message);
+    }
+}
+
+Test(maxwell_flow, a_table_chooses_the_target) {
+    const uint32_t table[] = {sm_offset(6), sm_offset(4), sm_offset(5), 0};
+    sm_program program = {SM_CODE(SM_OP(0x3820) | SM_AT(2, 20) | SM_AT(PT, 39), /* IMNMX.U32 R0, R0, 2 */
+                                  SM_OP(0x3848) | SM_AT(2, 20),                 /* SHL R0, R0, 2 */
+                                  SM_OP(0xef94) | SM_AT(1, 36),                 /* LDC R0, c[1][R0] */
+                                  SM_OP(BRX) | 15 | SM_AT(-(sm_offset(3) + 8) & 0xffffff, 20), ADD(1, 1, 100),
+                                  ADD(1, 1, 10), ADD(1, 1, 1)),
+                          .banks[1] = {table, sizeof table}};
+    sm_lane lanes[] = {{.r = {0}}, {.r = {1}}, {.r = {2}}, {.r = {900}}};
+    sm_run(&program, lanes, 4);
+    const uint32_t expected[] = {1, 111, 11, 11};
+    for (int i = 0; i < 4; i++) cr_assert_eq(lanes[i].r[1], expected[i]);
+}
+
+/* SHFL by 3 in segments of 8 lanes, with the operands that PTX gives for that. */
+#define SHFL(d, mode, c)                                                                                               \
+    (SM_OP(0xef10 | (d)) | (d) | SM_AT(3, 20) | SM_AT(3, 28) | SM_AT(mode, 30) | SM_AT(0x1800 | (c), 34))
+
+Test(maxwell_flow, shuffles_stay_in_their_segment) {
+    sm_lane lanes[64] = {0};
+    sm_run(&(sm_program){SM_CODE(S2R(0, 0x21), SHFL(1, 0, 31), SHFL(2, 1, 0), SHFL(3, 2, 31), SHFL(4, 3, 31),
+                                 S2R(5, 0x39), S2R(6, 0x3b))},
+           lanes, 64);
+    for (uint32_t i = 0; i < 64; i++) {
+        bool up = i % 8 >= 3, down = i % 8 < 5;
+        const uint32_t expected[] = {i,     i / 8 * 8 + 3,      up ? i - 3 : i, down ? i + 3 : i,
+                                     i ^ 3, (1u << i % 32) - 1, ~1u << i % 32};
+        cr_assert_arr_eq(lanes[i].r, expected, sizeof expected, "lane %u", i);
+        cr_assert_eq(lanes[i].p, 0x12u | up << 2 | down << 3);
+    }
+}
+
+#define IPA(d, mode, address, b)                                                                                       \
+    (SM_OP(0xe000) | (d) | SM_AT(RZ, 8) | SM_AT(b, 20) | SM_AT(address, 28) | SM_AT(mode, 54))
+
+/* The varying is 3 and w is 4. Then every lane is killed, or not, in a loop that never ends. */
+PATH_TEST(maxwell_flow, varyings_are_divided_by_w) {
+    for (int killed = 0; killed < 2; killed++) {
+        sm_program program = {SM_CODE(IPA(4, 0, 0x7c, RZ), SM_OP(0x5080) | 4 | SM_AT(4, 8) | SM_AT(4, 20),
+                                      ADD(5, RZ, 0x40000000), ADD(6, RZ, 0x90), IPA(0, 1, 0x90, 4), IPA(1, 0, 0x90, RZ),
+                                      IPA(2, 1, 0x90, 5), (IPA(3, 1, 0, 4) ^ SM_AT(RZ ^ 6, 8)) | SM_AT(1, 38),
+                                      sm_if(PT, killed, SM_EXIT), SM_OP(KIL) | 15, JUMP(BRA, 10, 9))};
+        gr_maxwell_source source = sm_source(&program);
+        source.stage = GR_STAGE_FRAGMENT;
+        const uint8_t header[GR_MAXWELL_HEADER] = {[25] = 2, [72] = 15};
+        source.header = header;
+        gr_ir *ir;
+        cr_assert_eq(gr_maxwell_translate(&source, &program.key, &ir, &program.needs, &program.error), GR_OK, "%s",
+                     program.error.message);
+        rig r = rig_open(isa, GR_FORMAT_RGBA32F, RIG_NO_DEPTH, 1);
+        rig_vertex corners[] = {rig_at(0, 0, 0, 4, rig_grey(3)), rig_at(16, 0, 0, 4, rig_grey(3)),
+                                rig_at(0, 16, 0, 4, rig_grey(3))};
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){.fragment.shader = rig_shader(&r, ir)}, corners, 3);
+        rig_read(&r);
+        const float expected[2][4] = {{3, 0.75f, 1.5f, 3}, {0}};
+        cr_assert_arr_eq(rig_color(&r, 2, 2, 0), expected[killed], sizeof *expected);
+        rig_close(&r);
+        free((void *)source.code);
+    }
 }
