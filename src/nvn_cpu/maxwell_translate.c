@@ -42,6 +42,14 @@ static const gr_sm_rule *find_rule(gr_sm_op op) {
     return NULL;
 }
 
+static void apply(gr_sm_translator *t, const gr_sm_rule *rule) {
+    rule->translate(t);
+    if (t->source->stage != GR_STAGE_VERTEX) return;
+    bool writes = t->needs->writes_global;
+    for (uint32_t i = 0; i < t->needs->image_count; i++) writes |= t->needs->images[i].written;
+    if (writes) gr_sm_refuse(t, "a vertex shader may not write global memory or an image");
+}
+
 void gr_sm_emit_instruction(gr_sm_translator *t) {
     const gr_sm_rule *rule = find_rule(t->in.op);
     if (!rule) {
@@ -51,7 +59,7 @@ void gr_sm_emit_instruction(gr_sm_translator *t) {
     uint32_t predicate = gr_sm_get_field(t, 16, 3);
     bool negated = gr_sm_has(t, 19);
     if (predicate == GR_SM_TRUE) {
-        if (!negated) rule->translate(t);
+        if (!negated) apply(t, rule);
         return;
     }
     gr_value condition = gr_sm_get_predicate(t, predicate, negated);
@@ -59,7 +67,7 @@ void gr_sm_emit_instruction(gr_sm_translator *t) {
         gr_ir_if(t->ir, condition);
     else
         t->guard = condition;
-    rule->translate(t);
+    apply(t, rule);
     if (rule->branches) gr_ir_end_if(t->ir);
     t->guard = 0;
 }
