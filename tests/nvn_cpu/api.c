@@ -203,7 +203,7 @@ static void draw_upper_half(stand *s) {
     nvnPolygonStateSetDefaults(&polygon);
     nvnPolygonStateSetCullFace(&polygon, NVN_FACE_BACK);
     nvnCommandBufferBindPolygonState(&s->commands, &polygon);
-    stand_program(s, "plain.vert", "plain.frag");
+    stand_program(s, "plain.vert", "flat.frag");
     stand_vertices(s, corners, 3);
     nvnCommandBufferDrawArrays(&s->commands, NVN_DRAW_PRIMITIVE_TRIANGLES, 0, 3);
 }
