@@ -142,7 +142,8 @@ GR_API void nvnLoadCProcs(const NVNdevice *device, PFNNVNDEVICEGETPROCADDRESSPRO
 /* nvnLoadCProcs with the loader's nvnDeviceGetProcAddress. */
 GR_API void gr_nvn_load(void);
 
-/* The device's last error, or "", and how many it has had. Both are kept with or without a debug callback. */
+/* The device's last error, or "", and how many it has had. Both are kept with or without a debug callback.
+ * After nvnDeviceInitialize fails, the message says why. */
 GR_API const char *gr_nvn_device_message(const NVNdevice *device);
 GR_API uint32_t gr_nvn_device_error_count(const NVNdevice *device);
 

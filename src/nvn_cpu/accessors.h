@@ -6,11 +6,13 @@
 #include "nvn_cpu/object.h"
 
 #define GR_NVN_FINALIZER(Object, opaque_type, kind)                                                                    \
-    static void finalize_##Object(opaque_type *opaque) { gr_nvn_finalize("nvn" #Object "Finalize", kind, opaque); }
+    static void finalize_##Object(__typeof__(opaque_type) *opaque) {                                                   \
+        gr_nvn_finalize("nvn" #Object "Finalize", kind, opaque);                                                       \
+    }
 
 #define GR_NVN_LIFE(Object, opaque_type, kind)                                                                         \
     GR_NVN_FINALIZER(Object, opaque_type, kind)                                                                        \
-    static void label_##Object(opaque_type *opaque, const char *label) {                                               \
+    static void label_##Object(__typeof__(opaque_type) *opaque, const char *label) {                                   \
         gr_nvn_set_label("nvn" #Object "SetDebugLabel", kind, opaque, label);                                          \
     }
 #define GR_NVN_LIFE_ENTRIES(Object)                                                                                    \
@@ -20,7 +22,7 @@
 
 /* A setter that does `member = converted` if `valid`. Both may use `value`, and `valid` also `entry`. */
 #define GR_NVN_SETTER(Object, opaque_type, state_type, Name, type, member, valid, converted)                           \
-    static void set_##Object##Name(opaque_type *opaque, type value) {                                                  \
+    static void set_##Object##Name(__typeof__(opaque_type) *opaque, type value) {                                      \
         const char *entry = "nvn" #Object "Set" #Name;                                                                 \
         state_type state;                                                                                              \
         if (!GR_NVN_LOAD(entry, state, opaque) || !(valid)) return;                                                    \
@@ -29,7 +31,7 @@
     }
 
 #define GR_NVN_GETTER(Object, opaque_type, state_type, Name, type, member)                                             \
-    static type get_##Object##Name(opaque_type *opaque) {                                                              \
+    static type get_##Object##Name(__typeof__(opaque_type) *opaque) {                                                  \
         state_type state;                                                                                              \
         GR_NVN_LOAD("nvn" #Object "Get" #Name, state, opaque);                                                         \
         return (type)state.member;                                                                                     \

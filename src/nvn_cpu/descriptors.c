@@ -125,13 +125,14 @@ gr_status gr_nvn_sampler_descriptor(gr_nvn_queue *queue, uint32_t id, gr_sampler
 }
 
 #define GETTER(Object, opaque_type, kind, Name, type, member)                                                          \
-    static type get_##Object##Name(const opaque_type *opaque) {                                                        \
+    static type get_##Object##Name(const __typeof__(opaque_type) *opaque) {                                            \
         const pool *self = gr_nvn_get("nvn" #Object "Get" #Name, kind, opaque);                                        \
         return self ? self->member : 0;                                                                                \
     }
 
 #define POOL(Object, opaque_type, kind)                                                                                \
-    static NVNboolean initialize_##Object(opaque_type *opaque, const NVNmemoryPool *memory, ptrdiff_t at, int size) {  \
+    static NVNboolean initialize_##Object(__typeof__(opaque_type) *opaque, const NVNmemoryPool *memory, ptrdiff_t at,  \
+                                          int size) {                                                                  \
         return initialize("nvn" #Object "Initialize", kind, opaque, memory, at, size);                                 \
     }                                                                                                                  \
     GR_NVN_LIFE(Object, opaque_type, kind)                                                                             \

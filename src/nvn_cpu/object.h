@@ -77,7 +77,7 @@ bool gr_nvn_is_list(gr_nvn_device *device, const char *entry, int first, int cou
 
 /* Builders, views and state objects are plain values in the application's memory. That may be unaligned, so `value`,
  * a variable, is copied in and out. A NULL object is reported, and loads as zeros. */
-#define GR_NVN_FITS(value, opaque) (sizeof(char[sizeof(value) <= sizeof *(opaque) ? 1 : -1]) * sizeof(value))
+#define GR_NVN_FITS(value, opaque) sizeof(char[sizeof(value) <= sizeof *(opaque) ? (int)sizeof(value) : -1])
 #define GR_NVN_LOAD(entry, value, opaque) gr_nvn_load_value(entry, &(value), opaque, GR_NVN_FITS(value, opaque))
 #define GR_NVN_STORE(opaque, value) gr_nvn_store_value(opaque, &(value), GR_NVN_FITS(value, opaque))
 bool gr_nvn_load_value(const char *entry, void *value, const void *opaque, size_t size);
