@@ -9,7 +9,7 @@ DEMOS := $(addprefix $(BUILD)/examples/,d3d9_scene imgui_demo)
 GALLERY := $(BUILD)/examples/gallery
 SH_GALLERY := $(BUILD)/examples/sh_gallery
 NVN_GALLERY := $(BUILD)/examples/nvn_gallery
-GALLERIES := $(GALLERY) $(SH_GALLERY) $(NVN_GALLERY)
+GALLERIES := $(GALLERY) $(SH_GALLERY) $(NVN_GALLERY) $(BUILD)/examples/nvn_scene
 
 # To use a checkout of Dear ImGui, point these at it and at a library built from it.
 IMGUI_BACKEND ?= /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_dx9.cpp
