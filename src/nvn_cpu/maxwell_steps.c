@@ -230,13 +230,13 @@ static void explore(explorer *e, uint32_t at) {
 
 void gr_sm_find_steps(gr_sm_translator *t) {
     explorer e = {.t = t, .flow = t->flow, .latest = calloc(t->source->code_size / 8 + 1, sizeof *e.latest)};
-    t->flow->edge_count = 1;
-    if (e.latest) {
-        add_step(&e, (gr_sm_step){.control = true, .jumped_to = true});
-        t->flow->entry = reach(&e, (place){.jumped = true}, 0);
-    } else {
+    if (!e.latest) {
         gr_sm_fail(t, GR_ERR_MEMORY, "no memory for the program's graph");
+        return;
     }
+    t->flow->edge_count = 1;
+    add_step(&e, (gr_sm_step){.control = true, .jumped_to = true});
+    t->flow->entry = reach(&e, (place){.jumped = true}, 0);
     for (uint32_t at = 1; at < t->flow->step_count && t->status == GR_OK; at++) explore(&e, at);
     free(e.latest);
 }

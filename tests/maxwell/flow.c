@@ -172,7 +172,9 @@ static void put_graph(script *s, uint32_t blocks) {
     }
 }
 
-static uint32_t seed_count(void) { return getenv("MAXWELL_SEEDS") ? (uint32_t)atoi(getenv("MAXWELL_SEEDS")) : 150; }
+static uint32_t seed_count(void) {
+    return getenv("MAXWELL_SEEDS") ? (uint32_t)strtoul(getenv("MAXWELL_SEEDS"), NULL, 10) : 150;
+}
 
 PATH_TEST(maxwell_flow, random_programs_match_the_interpreter) {
     gr_context *context;
