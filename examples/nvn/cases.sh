@@ -4,8 +4,8 @@
 # GOLDRAST_COMMAND naming the command, which maxwell-cases lies beside, unless that is build/goldrast.
 set -eu
 
-names='nvn_transform nvn_transcendental nvn_bit_operations nvn_doubles nvn_varying_modes nvn_discard_depth
-nvn_derivatives nvn_vertex_instance_id nvn_loops nvn_tex_2d nvn_tex_cube nvn_tex_shadow nvn_storage_reads nvn_pbr
+names='nvn_transform nvn_transcendental nvn_bit_operations nvn_conversions nvn_varying_modes nvn_discard_depth
+nvn_derivatives nvn_vertex_instance_id nvn_switch nvn_tex_2d nvn_tex_cube nvn_tex_shadow nvn_storage_reads nvn_pbr
 nvn_skinning nvn_branches'
 if [ "$1" = --list ]; then
     echo "$names"

@@ -111,7 +111,9 @@ uint32_t gr_nvn_addressed_buffers(const gr_nvn_stage *stage, NVNbufferRange rang
     uint32_t count = 0, reach = stage->shader->needs.bank_bytes[0];
     for (uint32_t i = 0; i < GR_NVN_STORAGE_BUFFERS && layout->storage + BUFFER_ENTRY_BYTES * i < reach; i++)
         ranges[count++] = stage->bound->storage[i];
-    for (uint32_t i = layout->first_addressed_uniform; layout->uniforms && i < GR_NVN_UNIFORM_BUFFERS; i++)
+    /* An array of uniform buffers with a run-time index is read by address, whatever its bindings. */
+    uint32_t first = reach == BANK_BYTES ? 0 : layout->first_addressed_uniform;
+    for (uint32_t i = first; layout->uniforms && i < GR_NVN_UNIFORM_BUFFERS; i++)
         if (layout->uniforms + layout->uniform_entry_bytes * i < reach) ranges[count++] = stage->bound->uniforms[i];
     return count;
 }

@@ -31,6 +31,12 @@ for isa in $isas; do agree "$isa" 3 --nvn; done
 for threads in ${GOLDEN_THREADS:-1 2 16}; do agree "${isas##* }" "$threads"; done
 echo "maxwell-cases: $(tail -n 1 "$work/first"); the same in both packagings and on: $isas"
 
+cp -R tests/maxwell/runner/indexed "$work"
+cp -R $samples/inputs "$work/indexed"
+for option in '' --nvn; do
+    run "$work/indexed" ${option:+"$option"} >"$work/lines" || fail "$option $(cat "$work/lines")"
+done
+
 bad=$work/bad
 cp -R $samples "$bad"
 cp $samples/cases/02_*.png "$bad/cases/01_solid.expected.png"

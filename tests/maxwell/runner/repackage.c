@@ -26,34 +26,48 @@ static void set_field(gr_sm_instruction *in, uint32_t first, uint32_t count, uin
     in->bits ^= (uint64_t)((gr_sm_field(in, first, count) ^ value) & ((1u << count) - 1)) << first;
 }
 
-/* False if NVN has no such constant. */
-static bool move_constant(gr_stage stage, uint32_t *bank, uint32_t *at) {
+/* The lists in c[0], by the shift that scales an index into them. */
+typedef enum list { NO_LIST, HANDLES = 2, UNIFORM_ADDRESSES = 3, STORAGE = 4 } list;
+
+typedef struct patcher {
+    gr_stage stage;
+    uint8_t shifts[GR_SM_ZERO + 1]; /* what each register was last shifted left by */
+} patcher;
+
+static list list_at(gr_stage stage, uint32_t at) {
     const driver_bank *from = &driver_banks[stage];
-    bool compute = stage == GR_STAGE_COMPUTE;
+    if (within(at, from->storage, STORAGE_BYTES)) return STORAGE;
+    if (within(at, from->handles, from->storage - from->handles)) return HANDLES;
+    return stage == GR_STAGE_COMPUTE && at >= COMPUTE_UNIFORMS && at < from->handles ? UNIFORM_ADDRESSES : NO_LIST;
+}
+
+/* False if NVN has no such constant. The compiler folds part of an index into the offset, which may then lie outside
+ * its list, so the index's `shift` decides where it is known. */
+static bool move_constant(gr_stage stage, uint32_t shift, uint32_t *bank, uint32_t *at) {
+    const driver_bank *from = &driver_banks[stage];
     if (*bank) {
         if (*bank >= FIRST_UNIFORM_BANK) *bank += NVN_FIRST_UNIFORM_BANK - FIRST_UNIFORM_BANK;
         return *bank != NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
     }
-    if (within(*at, from->storage, STORAGE_BYTES)) {
+    list read = shift >= HANDLES && shift <= STORAGE ? (list)shift : list_at(stage, *at);
+    if (read == STORAGE) {
         *at += from->nvn_storage - from->storage;
-    } else if (within(*at, from->handles, from->storage - from->handles)) {
+    } else if (read != NO_LIST) {
         *bank = NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
-        *at -= from->handles;
-    } else if (compute && within(*at, COMPUTE_UNIFORMS, from->handles - COMPUTE_UNIFORMS)) {
-        *bank = NVN_FIRST_UNIFORM_BANK + TABLE_BUFFER;
-        *at += (uint32_t)offsetof(binding_table, uniform_addresses) - COMPUTE_UNIFORMS;
-    } else if (!compute && *at < DRAW_BYTES) {
+        *at +=
+            read == HANDLES ? -from->handles : (uint32_t)offsetof(binding_table, uniform_addresses) - COMPUTE_UNIFORMS;
+    } else if (stage != GR_STAGE_COMPUTE && *at < DRAW_BYTES) {
         *at += NVN_DRAW;
     } else {
-        return compute && *at < COMPUTE_UNIFORMS;
+        return stage == GR_STAGE_COMPUTE && *at < COMPUTE_UNIFORMS;
     }
     return true;
 }
 
 /* The offset is at bit 20, and the bank follows it. */
-static bool patch_constant(gr_stage stage, gr_sm_instruction *in, uint32_t offset_bits, uint32_t unit) {
+static bool patch_constant(gr_stage stage, uint32_t shift, gr_sm_instruction *in, uint32_t offset_bits, uint32_t unit) {
     uint32_t bank = gr_sm_field(in, 20 + offset_bits, 5), at = gr_sm_field(in, 20, offset_bits) * unit;
-    if (!move_constant(stage, &bank, &at)) return false;
+    if (!move_constant(stage, shift, &bank, &at)) return false;
     set_field(in, 20, offset_bits, at / unit);
     set_field(in, 20 + offset_bits, 5, bank);
     return true;
@@ -87,19 +101,24 @@ static bool patch_handle(gr_stage stage, gr_sm_instruction *in) {
     return slot < TABLE_TEXTURES + TABLE_IMAGES;
 }
 
-static bool patch(gr_stage stage, gr_sm_instruction *in) {
-    if (in->op == GR_SM_LDC) return patch_constant(stage, in, 16, 1);
-    if (in->form == GR_SM_FORM_CONSTANT || in->form == GR_SM_FORM_CONSTANT_C) return patch_constant(stage, in, 14, 4);
+static bool patch(patcher *p, gr_sm_instruction *in) {
+    gr_stage stage = p->stage;
+    if (in->op == GR_SM_SHL)
+        p->shifts[gr_sm_field(in, 0, 8)] = (uint8_t)(in->form == GR_SM_FORM_IMMEDIATE ? gr_sm_field(in, 20, 8) : 0);
+    if (in->op == GR_SM_LDC) return patch_constant(stage, p->shifts[gr_sm_field(in, 8, 8)], in, 16, 1);
+    if (in->form == GR_SM_FORM_CONSTANT || in->form == GR_SM_FORM_CONSTANT_C)
+        return patch_constant(stage, 0, in, 14, 4);
     return !names_a_handle(in) || patch_handle(stage, in);
 }
 
 static gr_status patch_all(gr_stage stage, uint8_t *code, uint32_t size, gr_error *error) {
+    patcher p = {.stage = stage};
     for (uint32_t at = 0; at < size; at += sizeof(uint64_t)) {
         if (at % GR_SM_GROUP == 0) continue;
         uint64_t bits = 0;
         memcpy(&bits, code + at, sizeof bits);
         gr_sm_instruction in = gr_sm_decode(bits, at);
-        if (!patch(stage, &in))
+        if (!patch(&p, &in))
             return gr_fail(error, GR_ERR_UNSUPPORTED,
                            "%s at 0x%" PRIx32 " (%016" PRIx64 ") reads a constant that has no place under NVN",
                            gr_sm_name(in.op), at, bits);
