@@ -92,7 +92,7 @@ static gr_wide rank(gr_sm_translator *t, gr_wide x) {
 
 static void dmnmx(gr_sm_translator *t) {
     gr_wide a = signed_a(t, 46, 48), b = signed_b(t, 49, 45);
-    gr_value take_a = gr_sm_op2(t, GR_OP_IEQ, gr_wide_less(t->ir, rank(t, a), rank(t, b)), gr_sm_float_predicate(t));
+    gr_value take_a = gr_sm_op2(t, GR_OP_IEQ, gr_wide_less(t->ir, rank(t, a), rank(t, b)), gr_sm_last_predicate(t));
     take_a = gr_sm_select(t, is_nan(t, a), gr_sm_bits(t, 0), gr_sm_op2(t, GR_OP_OR, take_a, is_nan(t, b)));
     finish(t, gr_wide_select(t->ir, take_a, a, b));
 }

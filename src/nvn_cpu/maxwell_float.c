@@ -55,7 +55,7 @@ void gr_sm_set_integer_flags(gr_sm_translator *t, gr_wide value) {
 }
 
 static gr_value join(gr_sm_translator *t, gr_value holds) {
-    return gr_sm_combine(t, gr_sm_get_field(t, 45, 2), holds, gr_sm_float_predicate(t));
+    return gr_sm_combine(t, gr_sm_get_field(t, 45, 2), holds, gr_sm_last_predicate(t));
 }
 
 void gr_sm_finish_float_set(gr_sm_translator *t, gr_value holds) {
@@ -191,7 +191,7 @@ static void ffma32i(gr_sm_translator *t) {
 static void fmnmx(gr_sm_translator *t) {
     gr_value a = signed_a(t, 46, 48), b = signed_b(t, 49, 45);
     gr_value least = gr_sm_op2(t, GR_OP_MIN, a, b), greatest = gr_sm_op2(t, GR_OP_MAX, a, b);
-    gr_value result = gr_sm_select(t, gr_sm_float_predicate(t), least, greatest);
+    gr_value result = gr_sm_select(t, gr_sm_last_predicate(t), least, greatest);
     if (gr_sm_has(t, 47) || t->source->stage == GR_STAGE_COMPUTE) result = flushed(t, 44, result);
     gr_sm_set_result(t, result);
     if (gr_sm_has(t, 47)) gr_sm_set_float_flags(t, result);

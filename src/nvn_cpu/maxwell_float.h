@@ -23,11 +23,6 @@ static inline gr_soft_rounding gr_sm_rounding(const gr_sm_translator *t, uint32_
     return (gr_soft_rounding)gr_sm_get_field(t, first, 2);
 }
 
-/* The predicate at bit 39, which comparisons join and minima obey. */
-static inline gr_value gr_sm_float_predicate(gr_sm_translator *t) {
-    return gr_sm_get_predicate(t, gr_sm_get_field(t, 39, 3), gr_sm_has(t, 42));
-}
-
 /* Reads the field of FTZ and FMZ, and refuses its fourth value. */
 uint32_t gr_sm_zero_mode(gr_sm_translator *t, uint32_t first);
 

@@ -165,7 +165,7 @@ static pair test(gr_sm_translator *t, bool ftz, bool absolute_constant) {
     uint32_t which = gr_sm_get_field(t, place(t, 35, 49), 4);
     for (uint32_t i = 0; i < 2; i++) {
         gr_value passes = gr_sm_test_floats(t, which, flush(t, ftz, a.half[i]), flush(t, ftz, b.half[i]));
-        holds.half[i] = gr_sm_combine(t, gr_sm_get_field(t, 45, 2), passes, gr_sm_float_predicate(t));
+        holds.half[i] = gr_sm_combine(t, gr_sm_get_field(t, 45, 2), passes, gr_sm_last_predicate(t));
     }
     return holds;
 }

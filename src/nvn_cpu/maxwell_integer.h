@@ -18,9 +18,6 @@ gr_value gr_sm_multiply_high(gr_sm_translator *t, gr_value a, bool a_signed, gr_
 /* A comparison is a mask: 1 holds if less, 2 if equal, 4 if greater. */
 gr_value gr_sm_relation(gr_sm_translator *t, uint32_t comparison, gr_value less, gr_value equal);
 
-/* The predicate at bit 39, which many instructions take as their last operand. */
-gr_value gr_sm_last_predicate(gr_sm_translator *t);
-
 /* Sets the result and, with .CC, its zero and sign flags. If `chained`, zero also needs the earlier words to be. */
 void gr_sm_finish_logic(gr_sm_translator *t, gr_value result, bool chained);
 /* The ends of xSET and xSETP: the outcome is joined with the last predicate, and stored. */

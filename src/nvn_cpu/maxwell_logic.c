@@ -2,10 +2,6 @@
 #include "base/util.h"
 #include "nvn_cpu/maxwell_integer.h"
 
-gr_value gr_sm_last_predicate(gr_sm_translator *t) {
-    return gr_sm_get_predicate(t, gr_sm_get_field(t, 39, 3), gr_sm_has(t, 42));
-}
-
 void gr_sm_finish_logic(gr_sm_translator *t, gr_value result, bool chained) {
     gr_sm_set_result(t, result);
     if (!gr_sm_sets_flags(t)) return;

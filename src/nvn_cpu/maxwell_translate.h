@@ -91,6 +91,11 @@ static inline uint32_t gr_sm_get_field(const gr_sm_translator *t, uint32_t first
 static inline bool gr_sm_has(const gr_sm_translator *t, uint32_t bit) { return gr_sm_bit(&t->in, bit); }
 static inline void gr_sm_set_result(gr_sm_translator *t, gr_value v) { gr_sm_set(t, gr_sm_get_field(t, 0, 8), v); }
 
+/* The predicate at bit 39, which many instructions take as their last operand. */
+static inline gr_value gr_sm_last_predicate(gr_sm_translator *t) {
+    return gr_sm_get_predicate(t, gr_sm_get_field(t, 39, 3), gr_sm_has(t, 42));
+}
+
 static inline gr_value gr_sm_bits(gr_sm_translator *t, uint32_t bits) { return gr_ir_bits(t->ir, bits); }
 static inline gr_value gr_sm_op1(gr_sm_translator *t, gr_op op, gr_value a) { return gr_ir_op1(t->ir, op, a); }
 static inline gr_value gr_sm_op2(gr_sm_translator *t, gr_op op, gr_value a, gr_value b) {
