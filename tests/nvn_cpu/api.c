@@ -253,3 +253,51 @@ Test(api, both_origins_show_the_same_frame) {
         stand_close(s);
     }
 }
+
+/* The first draw marks the stencil of one column. The second passes only there, and adds the blend colour. */
+Test(api, bound_state_reaches_the_pixels) {
+    stand *s = stand_open(4, 4, NVN_FORMAT_RGBA8, NVN_FORMAT_DEPTH24_STENCIL8);
+    NVNcommandBuffer *commands = &s->commands;
+    NVNdepthStencilState stencil;
+    nvnDepthStencilStateSetDefaults(&stencil);
+    nvnDepthStencilStateSetStencilTestEnable(&stencil, NVN_TRUE);
+    nvnDepthStencilStateSetStencilOp(&stencil, NVN_FACE_FRONT, NVN_STENCIL_OP_KEEP, NVN_STENCIL_OP_KEEP,
+                                     NVN_STENCIL_OP_REPLACE);
+    nvnCommandBufferBindDepthStencilState(commands, &stencil);
+    nvnCommandBufferSetStencilRef(commands, NVN_FACE_FRONT, 0x35);
+    nvnCommandBufferSetStencilMask(commands, NVN_FACE_FRONT_AND_BACK, 0x0f);
+    nvnCommandBufferSetScissor(commands, -3, 0, 4, 4);
+    draw_upper_half(s);
+    nvnCommandBufferSetScissor(commands, 0, 0, 4, 4);
+    nvnCommandBufferClearColor(commands, 0, (float[]){0.2f, 0.2f, 0.2f, 0.2f}, NVN_CLEAR_COLOR_MASK_RGBA);
+
+    NVNblendState blend;
+    NVNcolorState color;
+    NVNchannelMaskState mask;
+    nvnBlendStateSetDefaults(&blend);
+    nvnBlendStateSetBlendFunc(&blend, NVN_BLEND_FUNC_CONSTANT_COLOR, NVN_BLEND_FUNC_ONE, NVN_BLEND_FUNC_ONE,
+                              NVN_BLEND_FUNC_ONE);
+    nvnBlendStateSetBlendEquation(&blend, NVN_BLEND_EQUATION_ADD, NVN_BLEND_EQUATION_SUB);
+    nvnColorStateSetDefaults(&color);
+    nvnColorStateSetBlendEnable(&color, 0, NVN_TRUE);
+    nvnChannelMaskStateSetDefaults(&mask);
+    nvnChannelMaskStateSetChannelMask(&mask, 0, NVN_TRUE, NVN_FALSE, NVN_TRUE, NVN_TRUE);
+    nvnDepthStencilStateSetStencilFunc(&stencil, NVN_FACE_FRONT, NVN_STENCIL_FUNC_EQUAL);
+    nvnCommandBufferBindBlendState(commands, &blend);
+    nvnCommandBufferBindColorState(commands, &color);
+    nvnCommandBufferBindChannelMaskState(commands, &mask);
+    nvnCommandBufferBindDepthStencilState(commands, &stencil);
+    nvnCommandBufferSetBlendColor(commands, (float[]){0.2f, 0.4f, 0.4f, 0});
+    nvnCommandBufferSetStencilRef(commands, NVN_FACE_FRONT, 0x85);
+    nvnCommandBufferSetStencilValueMask(commands, NVN_FACE_FRONT, 0x7f);
+    draw_upper_half(s);
+    const uint32_t *pixels = stand_read(s, &s->color, 4);
+    cr_expect_str_eq(stand_run(s), "");
+    cr_expect_arr_eq(pixels, ((uint32_t[]){0xcc993366, 0x33333333}), 8);
+
+    nvnBlendStateSetAdvancedMode(&blend, NVN_BLEND_ADVANCED_MODE_MULTIPLY);
+    nvnCommandBufferBindBlendState(commands, &blend);
+    draw_upper_half(s);
+    cr_expect(strstr(stand_run(s), "advanced blending is not supported"));
+    stand_close(s);
+}
