@@ -1,7 +1,7 @@
 /* Pictures of faults that a port of NVN had, for the goldens. It prints "HASH  PATH" for each. Run it from the top of
  * the repository. */
 #include "base/util.h"
-#include "nvn_cpu/stand.h"
+#include "nvn_cpu/memory_scenes.h"
 
 #include <stdio.h>
 
@@ -9,10 +9,19 @@
 static stand *depth_equal(void) { return depth_scene(30); }
 static stand *unwritten_inputs(void) { return unwritten_scene(NVN_FORMAT_RGBA8); }
 
+static stand *aliased_pools(void) {
+    static uint8_t expected[ALIAS_BYTES];
+    const uint8_t *actual = NULL;
+    return alias_scene(1, expected, &actual);
+}
+
 static const struct scene {
     const char *name;
     stand *(*record)(void);
-} scenes[] = {{"nvn_d16_equal", depth_equal}, {"nvn_unwritten_inputs", unwritten_inputs}};
+} scenes[] = {{"nvn_block_height", block_height_scene},
+              {"nvn_aliased_pools", aliased_pools},
+              {"nvn_d16_equal", depth_equal},
+              {"nvn_unwritten_inputs", unwritten_inputs}};
 
 static const gr_image *present(stand *s, NVNwindow *window) {
     NVNwindowBuilder builder;
