@@ -61,6 +61,10 @@ Test(refusal, regions) {
     expect(gr_texture_write(r.context, &region, data, (gr_pitch){0}), GR_ERR_INVALID, "the level is 1");
     region = (gr_region){blocks, 0, {2, 0, 0, 4, 4, 1}};
     expect(gr_texture_write(r.context, &region, data, (gr_pitch){0}), GR_ERR_INVALID, "cuts a compressed block");
+    gr_region oblong = {texture_of((gr_texture_desc){20, 20, .format = GR_FORMAT_ASTC_8X5}), 0, {8, 5, 0, 8, 5, 1}};
+    cr_expect_eq(gr_texture_write(r.context, &oblong, data, (gr_pitch){0}), GR_OK);
+    oblong.box.y = 8;
+    expect(gr_texture_write(r.context, &oblong, data, (gr_pitch){0}), GR_ERR_INVALID, "cuts a compressed block");
     region.box = (gr_box){UINT32_MAX - 3, 0, 0, 8, 4, 1};
     expect(gr_texture_read(r.context, &region, data, (gr_pitch){0}), GR_ERR_INVALID, "outside");
     region.box = (gr_box){0};
