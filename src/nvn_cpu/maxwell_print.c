@@ -127,16 +127,17 @@ static const char *put_operand(printer *p, const char *at) {
     const gr_sm_instruction *in = p->in;
     char kind = *at++;
     uint32_t first = take_number(&at), count = take_marked(&at, '.');
+    uint32_t width = gr_max_u32(count, 1);
     switch (kind) {
     case 'r':
     case 'n': put_register(p, gr_sm_field(in, first, 8) + count); break;
     case 'p': put_predicate(p, gr_sm_field(in, first, 3)); break;
     case 'q': put_predicate(p, GR_SM_TRUE - gr_sm_field(in, first, 3)); break;
-    case 'x': put_signed(p, gr_sm_field(in, first, count)); break;
-    case 's': put_signed(p, gr_sm_signed(in, first, count)); break;
-    case 'w': put_signed(p, 4 * (int64_t)gr_sm_signed(in, first, count)); break;
-    case 'v': put_signed(p, 4 * (int64_t)gr_sm_field(in, first, count)); break;
-    case 'u': put(p, "%" PRIu32, gr_sm_field(in, first, count)); break;
+    case 'x': put_signed(p, gr_sm_field(in, first, width)); break;
+    case 's': put_signed(p, gr_sm_signed(in, first, width)); break;
+    case 'w': put_signed(p, 4 * (int64_t)gr_sm_signed(in, first, width)); break;
+    case 'v': put_signed(p, 4 * (int64_t)gr_sm_field(in, first, width)); break;
+    case 'u': put(p, "%" PRIu32, gr_sm_field(in, first, width)); break;
     case 't': put_signed(p, (int64_t)in->offset + 8 + gr_sm_signed(in, 20, 24)); break;
     case 'y': put_system_register(p, gr_sm_field(in, 20, 8)); break;
     case 'm': put_barriers(p, gr_sm_field(in, 0, 6)); break;
