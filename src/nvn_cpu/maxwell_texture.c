@@ -1,6 +1,7 @@
 /* Texture instructions. Each decodes its modifiers into a `request`; all then take their operands in one order: layer,
  * coordinates, handle, level, offsets, and the reference or sample. Only TXD differs. */
 #include "base/util.h"
+#include "nvn_cpu/maxwell_attribute.h"
 #include "nvn_cpu/maxwell_handle.h"
 
 #include <stddef.h>
@@ -204,6 +205,7 @@ static void tld4(gr_sm_translator *t) {
 }
 
 static void tmml(gr_sm_translator *t) {
+    if (!gr_sm_require_stage(t, GR_STAGE_FRAGMENT)) return;
     perform_long(t, &(request){.kind = GR_LOOKUP_QUERY_LOD, .bindless = t->in.op == GR_SM_TMML_B});
 }
 

@@ -33,6 +33,7 @@ Test(maxwell, commands, .init = sandbox_enter, .fini = sandbox_leave) {
         {PATCHED(31, "\\377") "$G info x.dksh", 2, "the instructions start at"},
         {PATCHED(42, "\\377") "$G info x.dksh", 2, "overrun"},
         {PATCHED(397, "\\040\\334\\356") "$G info x.dksh", 0, "a vertex shader may not write"},
+        {PATCHED(398, "\\130\\337") "$G info x.dksh", 0, "only a fragment shader may"},
         {PATCHED(398, "\\377\\377") "$G info x.dksh", 0, "refused="},
         {"$G maxwell disasm x.dksh", 0, "unknown;"},
     };
