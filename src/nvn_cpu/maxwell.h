@@ -65,7 +65,7 @@ typedef struct gr_maxwell_table {
 /* The draw state that a translation depends on. */
 typedef struct gr_maxwell_key {
     uint32_t rectangle_mask; /* slots whose coordinates count texels */
-    uint32_t multisampled;   /* the target is, so PIXLD is refused */
+    uint32_t multisampled;   /* the target is, so PIXLD is refused and a sample mask counts */
 } gr_maxwell_key;
 
 typedef struct gr_maxwell_word {

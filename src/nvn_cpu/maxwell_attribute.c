@@ -153,7 +153,8 @@ static void emit_fragment_outputs(gr_sm_translator *t) {
         GR_EACH_BIT(channel, mask) gr_ir_output(t->ir, 4 * target + channel, gr_sm_get(t, reg + channel));
         if (mask) reg += 4;
     }
-    if (gr_sm_header_bits(t, WRITES_SAMPLE_MASK, 1)) gr_ir_output(t->ir, GR_SLOT_SAMPLE_MASK, gr_sm_get(t, reg));
+    if (t->key->multisampled && gr_sm_header_bits(t, WRITES_SAMPLE_MASK, 1))
+        gr_ir_output(t->ir, GR_SLOT_SAMPLE_MASK, gr_sm_get(t, reg));
     if (gr_sm_header_bits(t, WRITES_DEPTH, 1)) gr_ir_output(t->ir, GR_SLOT_DEPTH, gr_sm_get(t, reg + 1));
 }
 

@@ -28,6 +28,15 @@ static gr_maxwell_word first_bound(const gr_maxwell_source *source, bool is_imag
     return (gr_maxwell_word){DEKO3D_BANK, (uint16_t)(deko3d[source->stage] + (is_image ? DEKO3D_TEXTURE_COUNT : 0))};
 }
 
+/* A compiler folds the constant part of an index into the offset, which may then lie a little either side of the
+ * array's start, and even below 0. */
+static gr_maxwell_word array_start(gr_maxwell_word named, gr_maxwell_word bound) {
+    enum { MARGIN = 8, BANK_WORDS = 1 << 14 };
+    if (named.bank == bound.bank && named.word < bound.word + MARGIN) return bound;
+    if (named.word < MARGIN || named.word >= BANK_WORDS - MARGIN) named.word = 0;
+    return named;
+}
+
 /* A handle whose origin is unknown is looked for among the bound ones. */
 static gr_maxwell_binding locate(gr_sm_translator *t, const gr_sm_handle *handle) {
     gr_maxwell_binding binding = handle->use;
@@ -39,7 +48,7 @@ static gr_maxwell_binding locate(gr_sm_translator *t, const gr_sm_handle *handle
     }
     gr_sm_origin origin = gr_sm_trace(t, handle->number);
     binding.chosen = !origin.known || origin.indexed;
-    if (origin.indexed) binding.words[0] = origin.words[0];
+    if (origin.indexed) binding.words[0] = array_start(origin.words[0], binding.words[0]);
     if (binding.chosen) return binding;
     binding.word_count = origin.word_count;
     binding.fixed = origin.fixed;

@@ -74,11 +74,11 @@ static gr_value read_attribute(gr_sm_translator *t, uint32_t address, mapping *k
     return gr_sm_bits(t, 0);
 }
 
-/* The register at bit 39 has x and y in its halves, in 1/4096 pixel. */
+/* The register at bit 39 has x and y in the low 12 bits of its halves, in 1/4096 pixel. */
 static gr_value move_by_offset(gr_sm_translator *t, gr_value value) {
     gr_value both = gr_sm_get(t, gr_sm_get_field(t, 39, 8)), moved = value;
     for (uint32_t axis = 0; axis < 2; axis++) {
-        gr_value steps = gr_sm_opk(t, GR_OP_SAR, gr_sm_opk(t, GR_OP_SHL, both, axis ? 0 : 16), 16);
+        gr_value steps = gr_sm_opk(t, GR_OP_SAR, gr_sm_opk(t, GR_OP_SHL, both, axis ? 4 : 20), 20);
         gr_value pixels = gr_sm_opk(t, GR_OP_MUL, gr_sm_op1(t, GR_OP_I2F, steps), gr_float_bits(0x1p-12f));
         moved = gr_ir_op3(t->ir, GR_OP_FMA, gr_sm_op1(t, axis ? GR_OP_DDY : GR_OP_DDX, value), pixels, moved);
     }

@@ -5,7 +5,7 @@
 #include "nvn_cpu/memory.h"
 #include "nvn_cpu/shader.h"
 
-enum { GR_NVN_DRIVER_BANK_BYTES = 0x830, GR_NVN_HANDLE_BANK_BYTES = 0x670 };
+enum { GR_NVN_DRIVER_BANK_BYTES = 0x930, GR_NVN_HANDLE_BANK_BYTES = 0x670 };
 
 typedef struct gr_nvn_stage {
     gr_nvn_queue *queue;

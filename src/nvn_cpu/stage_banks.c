@@ -23,6 +23,9 @@ static const driver_layout layouts[2][3] = {
 /* NVN's handles are in c[2], and take 8 bytes each. */
 enum { NVN_TEXTURES = 0x20, NVN_IMAGES = 0x120, NVN_SEPARATE_TEXTURES = 0x168, NVN_SEPARATE_SAMPLERS = 0x568 };
 
+/* uam reads sample positions from a table at the end of c[0], as 16-bit fractions of a pixel. Each is the centre. */
+enum { SAMPLE_PLACES = 0x830 };
+
 static const driver_layout *layout_of(const gr_nvn_stage *stage) {
     return &layouts[stage->shader->source.driver][stage->shader->source.stage];
 }
@@ -53,6 +56,7 @@ static void fill_driver_bank(gr_nvn_stage *stage, const uint32_t parameters[3]) 
         uint32_t handle = (uint32_t)(i < GR_NVN_TEXTURES ? bound->textures[i] : bound->images[i - GR_NVN_TEXTURES]);
         memcpy(bank + layout->handles + sizeof handle * i, &handle, sizeof handle);
     }
+    for (size_t at = SAMPLE_PLACES; at < sizeof stage->driver_bank; at += 2) bank[at + 1] = 0x80;
     stage->banks[0] = (gr_uniform_block){bank, sizeof stage->driver_bank};
 }
 

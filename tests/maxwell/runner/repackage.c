@@ -17,7 +17,7 @@ static const driver_bank driver_banks[] = {
     [GR_STAGE_COMPUTE] = {0x0a0, 0x140, 0x310},
 };
 
-enum { STORAGE_BYTES = 16 * 16, DRAW_BYTES = 12, NVN_DRAW = 0x640, COMPUTE_UNIFORMS = 0x20 };
+enum { STORAGE_BYTES = 16 * 16, DRAW_BYTES = 12, NVN_DRAW = 0x640, COMPUTE_UNIFORMS = 0x20, SAMPLE_PLACES = 0x830 };
 enum { FIRST_UNIFORM_BANK = 2, NVN_FIRST_UNIFORM_BANK = 3, NVN_FIRST_HANDLE = 8, NVN_FIRST_IMAGE = 0x48 };
 
 static bool within(uint32_t at, uint32_t start, uint32_t size) { return at - start < size; }
@@ -59,7 +59,7 @@ static bool move_constant(gr_stage stage, uint32_t shift, uint32_t *bank, uint32
     } else if (stage != GR_STAGE_COMPUTE && *at < DRAW_BYTES) {
         *at += NVN_DRAW;
     } else {
-        return stage == GR_STAGE_COMPUTE && *at < COMPUTE_UNIFORMS;
+        return stage == GR_STAGE_COMPUTE ? *at < COMPUTE_UNIFORMS : *at >= SAMPLE_PLACES;
     }
     return true;
 }
