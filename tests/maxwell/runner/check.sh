@@ -37,6 +37,14 @@ for option in '' --nvn; do
     run "$work/indexed" ${option:+"$option"} >"$work/lines" || fail "$option $(cat "$work/lines")"
 done
 
+more=$work/more
+cp -R tests/maxwell/more-samples "$more"
+cp -R $samples/inputs "$more"
+run "$more" >"$work/second" || fail "$(grep -v '^pass' "$work/second")"
+grep -q ' 0 not compared$' "$work/second" || fail "one of more-samples has no answer"
+run "$more" --nvn | diff "$work/second" - || fail "more-samples differ in NVN's packaging"
+echo "maxwell-cases: more-samples: $(tail -n 1 "$work/second")"
+
 bad=$work/bad
 cp -R $samples "$bad"
 cp $samples/cases/02_*.png "$bad/cases/01_solid.expected.png"

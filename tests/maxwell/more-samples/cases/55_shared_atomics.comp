@@ -1,0 +1,40 @@
+#version 450
+layout(std430, binding = 0) readonly buffer Source { uint w[512]; float f[512]; } src;
+layout(std430, binding = 1) buffer Result { uint w[]; } dst;
+layout(local_size_x = 64) in;
+shared uint own[64], total;
+shared int ends[8];
+shared uvec4 wide[64];
+shared uvec2 pairs[64];
+shared double reals[64];
+void main() {
+    uint g = gl_LocalInvocationIndex, a = src.w[g & 255u], b = src.w[(g & 255u) + 64u], c = src.w[(g & 255u) + 128u];
+    int i = int(a), j = int(b);
+    own[g] = a;
+    wide[g] = uvec4(a, b, c, g);
+    pairs[g] = uvec2(b, c);
+    reals[g] = double(i) * 0.5lf;
+    if (g < 8u) ends[g] = 0;
+    if (g == 0u) total = 0u;
+    barrier();
+    atomicMin(ends[g & 3u], i);
+    atomicMax(ends[4u + (g & 3u)], j);
+    uint seen = atomicMin(own[g], b);
+    seen = seen * 3u + atomicMax(own[g], c);
+    seen = seen * 3u + atomicAnd(own[g], ~b | a);
+    seen = seen * 3u + atomicOr(own[g], b & c);
+    seen = seen * 3u + atomicXor(own[g], 0x55u);
+    seen = seen * 3u + atomicExchange(own[g], g & 1u);
+    seen = seen * 3u + atomicCompSwap(own[g], 1u, c);
+    uint old = 0u, was;
+    while ((was = atomicCompSwap(total, old, old + (a & 255u))) != old) old = was;
+    groupMemoryBarrier();
+    barrier();
+    dst.w[0u + g] = seen;
+    dst.w[64u + g] = own[g];
+    dst.w[128u + g] = uint(ends[g & 7u]);
+    dst.w[192u + g] = wide[63u - g].x + wide[g ^ 5u].w;
+    dst.w[256u + g] = pairs[g ^ 1u].y - pairs[g ^ 9u].x;
+    dst.w[320u + g] = floatBitsToUint(float(reals[g ^ 3u]));
+    dst.w[384u + g] = total;
+}
