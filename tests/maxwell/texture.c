@@ -40,8 +40,17 @@ static gr_texture make_texture(gr_context *context, gr_texture_kind kind, uint32
     return texture;
 }
 
+/* Four samples, all red. */
+static gr_texture make_multisampled(gr_context *context) {
+    gr_clear_desc clear = {.color.f = {1, 0, 0, 1}};
+    gr_texture *texture = &clear.framebuffer.color[0].texture;
+    cr_assert_eq(gr_texture_create(context, &(gr_texture_desc){.width = 4, .height = 4, .samples = 4}, texture), GR_OK);
+    cr_assert_eq(gr_clear(context, &clear), GR_OK);
+    return *texture;
+}
+
 Test(maxwell_texture, forms) {
-    enum { FLAT, ROWS, LAYERS, CUBES, RECTANGLE };
+    enum { FLAT, ROWS, LAYERS, CUBES, RECTANGLE, SAMPLES };
     static const struct {
         const char *name;
         uint64_t code;
@@ -66,6 +75,8 @@ Test(maxwell_texture, forms) {
         {"TLD4 cube array", LONG(0xc800, 7) | SM_AT(2, 56), CUBES, {U(1), {-1}}, {{7}, {7}, {7}, {7}}},
         {"TXQ 1D array", SM_OP(0xdf48) | SM_AT(15, 31) | BIT(22) | 8, ROWS, {U(1)}, {U(2), U(3), U(3), U(2)}},
         {"TLDS 1D, LL", SHORT(0xda00, 1), FLAT, {U(1), [4] = U(1)}, {{1}, {0}, {0}, {1}}},
+        {"TLDS.MS", SHORT(0xda00, 6), SAMPLES, {U(1), U(2), [4] = U(3)}, {{1}, {0}, {0}, {1}}},
+        {"TLD.MS past the samples", LONG(0xdc00, 2) | BIT(50), SAMPLES, {U(1), U(2), [4] = U(4)}, {{0}}},
         {"TLDS buffer", SHORT(0xda00, 0), FLAT, {U(2 * GR_MAX_SIZE + 3)}, {{3}, {2}}},
         {"TLDS.F16 array", SHORT(0xd200, 8), LAYERS, {U(2), [4] = U(3), U(1)}, {U(0x3c004200), {0}, U(0x4000)}},
         {"TEXS.F16.LL", SHORT(0xd000, 3), FLAT, {{0.9f}, {0.1f}, [4] = {1}}, {U(0x3c00), {0}, U(0x3c000000)}},
@@ -77,9 +88,12 @@ Test(maxwell_texture, forms) {
     };
     gr_context *context = open_context();
     gr_texture flat = make_texture(context, GR_TEXTURE_2D, 4, 1);
-    const gr_texture textures[] = {flat, make_texture(context, GR_TEXTURE_2D_ARRAY, 1, 3),
+    const gr_texture textures[] = {flat,
+                                   make_texture(context, GR_TEXTURE_2D_ARRAY, 1, 3),
                                    make_texture(context, GR_TEXTURE_2D_ARRAY, 4, 3),
-                                   make_texture(context, GR_TEXTURE_CUBE_ARRAY, 4, 12), flat};
+                                   make_texture(context, GR_TEXTURE_CUBE_ARRAY, 4, 12),
+                                   flat,
+                                   make_multisampled(context)};
     for (size_t n = 0; n < GR_COUNT_OF(rows); n++) {
         gr_texture_binding binding = {.texture = textures[rows[n].texture], .sampler.mip_filter = GR_MIP_NEAREST};
         gr_maxwell_table table = {.texture_scales = {{0.25f, 0.25f}}, .texture_facts = {{.is_1d_array = 1}}};
