@@ -9,7 +9,8 @@ DEMOS := $(addprefix $(BUILD)/examples/,d3d9_scene imgui_demo)
 GALLERY := $(BUILD)/examples/gallery
 SH_GALLERY := $(BUILD)/examples/sh_gallery
 NVN_GALLERY := $(BUILD)/examples/nvn_gallery
-GALLERIES := $(GALLERY) $(SH_GALLERY) $(NVN_GALLERY) $(BUILD)/examples/nvn_scene
+FAULT_GALLERY := $(BUILD)/examples/nvn_fault_gallery
+GALLERIES := $(GALLERY) $(SH_GALLERY) $(NVN_GALLERY) $(FAULT_GALLERY) $(BUILD)/examples/nvn_scene
 
 # To use a checkout of Dear ImGui, point these at it and at a library built from it.
 IMGUI_BACKEND ?= /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_dx9.cpp
@@ -96,6 +97,12 @@ GALLERY_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,examples/assembler.c $(wildca
 $(BUILD)/examples/d3d9_scene: $(SCENE_OBJECTS)
 
 $(GALLERY): $(GALLERY_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBS) -o $@
+
+FAULT_SOURCES := $(wildcard $(addprefix tests/nvn_cpu/,gallery/*.c stand.c *_scenes.c))
+
+$(FAULT_GALLERY): $(FAULT_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBS) -o $@
 

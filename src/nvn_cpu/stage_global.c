@@ -87,7 +87,8 @@ static uint64_t place_windows(gr_maxwell_table *table, host_range *ranges) {
         uintptr_t start, end;
         uint64_t address, offset;
         bool placed;
-    } spans[GR_MAXWELL_WINDOWS], *span_of[GR_MAXWELL_WINDOWS], *last = NULL;
+    } spans[GR_MAXWELL_WINDOWS] = {0}, *last = NULL;
+    uint8_t span_of[GR_MAXWELL_WINDOWS] = {0};
     qsort(ranges, table->window_count, sizeof *ranges, by_host_address);
     for (uint32_t i = 0; i < table->window_count; i++) {
         gr_maxwell_window *window = ranges[i].window;
@@ -95,11 +96,11 @@ static uint64_t place_windows(gr_maxwell_table *table, host_range *ranges) {
         if (!last || start >= last->end) *(last = &spans[i]) = (struct span){start, end, address_of(window), 0, false};
         if (end > last->end) last->end = end;
         window->offset = (uint32_t)(start - last->start);
-        span_of[window - table->windows] = last;
+        span_of[window - table->windows] = (uint8_t)(last - spans);
     }
     uint64_t size = 0;
     for (uint32_t i = 0; i < table->window_count; i++) {
-        struct span *span = span_of[i];
+        struct span *span = &spans[span_of[i]];
         if (!span->placed) {
             span->placed = true;
             span->offset = size + span->address % ALIGNMENT;

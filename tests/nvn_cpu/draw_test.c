@@ -192,6 +192,18 @@ Test(draw, logic_operations) {
     stand_close(s);
 }
 
+/* A point covers the first pixel of a quad. */
+Test(draw, uncovered_pixels_are_helpers) {
+    stand *s = stand_open(2, 2, NVN_FORMAT_RGBA32F, NVN_FORMAT_NONE);
+    stand_program(s, "plain.vert", "helper.frag");
+    stand_vertices(s, &(stand_vertex){{-0.5f, 0.5f, 0, 1}, {0}}, 1);
+    nvnCommandBufferDrawArrays(&s->commands, NVN_DRAW_PRIMITIVE_POINTS, 0, 1);
+    const float *got = stand_read(s, &s->color, 16), expected[] = {0, 1, 0.5f, 0.5f};
+    RUNS(s);
+    cr_assert_arr_eq(got, expected, sizeof expected, "%g %g %g %g", got[0], got[1], got[2], got[3]);
+    stand_close(s);
+}
+
 Test(draw, early_tests_keep_hidden_fragments_from_memory) {
     stand *s = stand_open(8, 8, NVN_FORMAT_RGBA8, NVN_FORMAT_DEPTH24_STENCIL8);
     stand_program(s, "plain.vert", "early.frag");
