@@ -70,6 +70,7 @@ typedef enum gr_attribute_type {
     GR_ATTRIBUTE_I32,
     GR_ATTRIBUTE_U10_10_10_2, /* one word, from its lowest bit */
     GR_ATTRIBUTE_I10_10_10_2,
+    GR_ATTRIBUTE_F11_11_10, /* one word of unsigned floats; there is no fourth */
 } gr_attribute_type;
 
 /* What an integer type becomes. */

@@ -78,7 +78,7 @@ LAYOUT(attribute, gr_vertex_attribute,
     NUMBER(gr_vertex_attribute, stream),
     NUMBER(gr_vertex_attribute, offset),
     NUMBER(gr_vertex_attribute, components),
-    AT_MOST(gr_vertex_attribute, type, GR_ATTRIBUTE_I10_10_10_2),
+    AT_MOST(gr_vertex_attribute, type, GR_ATTRIBUTE_F11_11_10),
     AT_MOST(gr_vertex_attribute, read, GR_READ_INTEGER),
     BOOLEAN(gr_vertex_attribute, bgra));
 

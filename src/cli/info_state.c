@@ -38,7 +38,7 @@ static const char factor_names[] =
     "constant_color inv_constant_color constant_alpha inv_constant_alpha src_alpha_saturate src1_color inv_src1_color "
     "src1_alpha inv_src1_alpha ";
 static const char blend_names[] = "off add subtract reverse_subtract min max ";
-static const char attribute_names[] = "f32 f16 fixed u8 i8 u16 i16 u32 i32 u10_10_10_2 i10_10_10_2 ";
+static const char attribute_names[] = "f32 f16 fixed u8 i8 u16 i16 u32 i32 u10_10_10_2 i10_10_10_2 f11_11_10 ";
 static const char read_names[] = "float normalized integer ";
 static const char filter_names[] = "nearest linear ";
 static const char mip_names[] = "none nearest linear ";

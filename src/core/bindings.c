@@ -127,7 +127,7 @@ gr_status gr_check_source(gr_context *context, const gr_source *source, const ch
 
 static gr_status check_attribute(gr_context *context, const gr_draw_desc *draw, const gr_vertex_attribute *attribute) {
     GR_CHECK_AT_MOST(context, "draw", attribute->location, GR_MAX_LOCATIONS - 1);
-    GR_CHECK_AT_MOST(context, "draw", attribute->type, GR_ATTRIBUTE_I10_10_10_2);
+    GR_CHECK_AT_MOST(context, "draw", attribute->type, GR_ATTRIBUTE_F11_11_10);
     GR_CHECK_AT_MOST(context, "draw", attribute->read, GR_READ_INTEGER);
     if (attribute->components < 1 || attribute->components > 4)
         return GR_REFUSE(context, "attribute %" PRIu32 ": components is %" PRIu32 "; use 1 to 4", attribute->location,

@@ -24,6 +24,7 @@ static const element packed[] = {
     {GR_ATTRIBUTE_I10_10_10_2, GR_READ_NORMALIZED}, {GR_ATTRIBUTE_I10_10_10_2, GR_READ_INTEGER},
     {GR_ATTRIBUTE_U10_10_10_2, GR_READ_FLOAT},      {GR_ATTRIBUTE_I10_10_10_2, GR_READ_FLOAT},
 };
+static const element small_floats = {GR_ATTRIBUTE_F11_11_10, GR_READ_FLOAT};
 
 /* A range of formats goes through its elements, and then through them again with one more component. */
 static const struct {
@@ -36,6 +37,7 @@ static const struct {
     {plain, GR_COUNT_OF(plain), NVN_FORMAT_RGBX8, NVN_FORMAT_RGBX32I, 3, false},
     {packed, 2, NVN_FORMAT_RGB10A2, NVN_FORMAT_RGB10A2UI, 4, false},
     {packed + 2, 4, NVN_FORMAT_RGB10A2SN, NVN_FORMAT_RGB10A2_I2F, 4, false},
+    {&small_floats, 1, NVN_FORMAT_R11G11B10F, NVN_FORMAT_R11G11B10F, 3, false},
     {plain, 1, NVN_FORMAT_BGRX8, NVN_FORMAT_BGRA8, 3, true},
 };
 
@@ -49,8 +51,9 @@ static gr_status set_format(uint32_t format, gr_vertex_attribute *attribute, gr_
         attribute->bgra = families[i].bgra;
         return GR_OK;
     }
-    return gr_fail(error, GR_ERR_UNSUPPORTED, "vertex attribute %" PRIu32 ": format 0x%" PRIx32 "%s is not supported",
-                   attribute->location, format, format == NVN_FORMAT_R11G11B10F ? " (R11G11B10F)" : "");
+    return gr_fail(error, GR_ERR_UNSUPPORTED,
+                   "vertex attribute %" PRIu32 ": format 0x%" PRIx32 " is not a vertex format", attribute->location,
+                   format);
 }
 
 /* The shader program header has four bits for each attribute that is read. */

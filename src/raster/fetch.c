@@ -4,7 +4,7 @@
 #include "texture/format.h"
 
 static const struct {
-    uint8_t bits; /* of a component; 10 stands for a packed word */
+    uint8_t bits; /* of a component; 10 and 11 stand for a packed word */
     bool is_signed;
 } types[] = {
     [GR_ATTRIBUTE_F32] = {32, true},         [GR_ATTRIBUTE_F16] = {16, false},
@@ -12,7 +12,7 @@ static const struct {
     [GR_ATTRIBUTE_I8] = {8, true},           [GR_ATTRIBUTE_U16] = {16, false},
     [GR_ATTRIBUTE_I16] = {16, true},         [GR_ATTRIBUTE_U32] = {32, false},
     [GR_ATTRIBUTE_I32] = {32, true},         [GR_ATTRIBUTE_U10_10_10_2] = {10, false},
-    [GR_ATTRIBUTE_I10_10_10_2] = {10, true},
+    [GR_ATTRIBUTE_I10_10_10_2] = {10, true}, [GR_ATTRIBUTE_F11_11_10] = {11, false},
 };
 
 static const uint8_t zeros[16];
@@ -21,13 +21,14 @@ gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, 
                        const uint8_t *bytes, uint32_t size) {
     gr_fetch fetch = {.bytes = zeros, .last = UINT32_MAX, .location = (uint8_t)location};
     if (!attribute) return fetch;
-    fetch.components = (uint8_t)attribute->components;
+    bool small_floats = attribute->type == GR_ATTRIBUTE_F11_11_10;
+    fetch.components = (uint8_t)gr_min_u32(attribute->components, small_floats ? 3 : 4);
     fetch.type = (uint8_t)attribute->type;
-    fetch.read = (uint8_t)attribute->read;
+    fetch.read = (uint8_t)(small_floats ? GR_READ_FLOAT : attribute->read);
     fetch.bgra = attribute->bgra;
     uint32_t bits = types[attribute->type].bits;
     uint64_t start = (uint64_t)stream->source.offset + attribute->offset;
-    uint64_t end = start + (bits == 10 ? 4 : bits / 8 * attribute->components);
+    uint64_t end = start + (bits % 8 ? 4 : bits / 8 * attribute->components);
     if (end > size) return fetch;
     fetch.bytes = bytes + start;
     fetch.stride = stream->stride;
@@ -37,6 +38,7 @@ gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, 
 }
 
 static uint32_t component_bits(const gr_fetch *fetch, uint32_t component) {
+    if (fetch->type == GR_ATTRIBUTE_F11_11_10 && component == 2) return 10;
     return types[fetch->type].bits == 10 && component == 3 ? 2 : types[fetch->type].bits;
 }
 
@@ -51,6 +53,7 @@ static uint32_t read_raw(const gr_fetch *fetch, uint32_t element, uint32_t compo
 
 static uint32_t convert(const gr_fetch *fetch, uint32_t raw, uint32_t bits) {
     if (fetch->type == GR_ATTRIBUTE_F16) return gr_float_bits(gr_half_to_float((uint16_t)raw));
+    if (fetch->type == GR_ATTRIBUTE_F11_11_10) return gr_float_bits(gr_small_to_float(raw, bits));
     if (fetch->type == GR_ATTRIBUTE_FIXED) return gr_float_bits((float)(int32_t)raw * 0x1p-16f);
     if (fetch->type == GR_ATTRIBUTE_F32 || fetch->read == GR_READ_INTEGER) return raw;
     bool is_signed = types[fetch->type].is_signed;

@@ -143,6 +143,7 @@ Test(draw, vertex_formats) {
         {NVN_FORMAT_RG32_UI2F, {7, 0x80000000}, {{7, 0x1p31f, 0, 1}}},
         {NVN_FORMAT_RGB10A2, {0x3ff00000}, {{0, 0, 1, 0}}},
         {NVN_FORMAT_RGB10A2_I2F, {0x800017ff}, {{-1, 5, 0, -2}}},
+        {NVN_FORMAT_R11G11B10F, {0x3c0u | 0x420u << 11 | 0x1c0u << 22}, {{1, 3, 0.5f, 1}}},
         {NVN_FORMAT_RGBX8, {0xff}, {{1, 0, 0, 1}}},
         {NVN_FORMAT_BGRA8, {0xff}, {{0, 0, 1, 0}}},
     };
