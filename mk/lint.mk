@@ -17,6 +17,7 @@ TIDY_FLAGS = $(DEFINES) $(INCLUDES) -Itests $(D3D9_INCLUDES) $(CPPFLAGS) $(WARNI
 $(BUILD)/lint/%.c.ok: TIDY_FLAGS += -std=c11
 $(BUILD)/lint/%.cpp.ok: TIDY_FLAGS += -std=c++17 $(IMGUI_INCLUDES)
 $(BUILD)/lint/%_simd.c.ok: TIDY_FLAGS += $(if $(filter avx2,$(ISAS)),$(ISA_FLAGS_avx2))
+$(BUILD)/lint/src/ddraw/% $(BUILD)/lint/tests/ddraw/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
 $(BUILD)/lint/src/d3d9/% $(BUILD)/lint/tests/d3d9/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
 
 .PHONY: lint format $(LINT_FOLDERS)

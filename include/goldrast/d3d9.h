@@ -6,6 +6,7 @@
 
 struct IDirect3D9;
 struct IDirect3DDevice9;
+struct IDirectDraw7;
 
 /* Why the last refused call on this object failed, or "".
  * The text starts with the method's name, and holds until the next refusal. */
@@ -13,6 +14,9 @@ GR_API const char *gr_d3d9_message(struct IDirect3D9 *direct3d);
 
 /* The same, for a device and all its resources. */
 GR_API const char *gr_d3d9_device_message(struct IDirect3DDevice9 *device);
+
+/* The same, for DirectDraw. */
+GR_API const char *gr_ddraw_message(struct IDirectDraw7 *ddraw);
 
 /* Sets the threads, instruction set and frame folder of the devices that `direct3d` makes from now on.
  * The strings in `desc` must last until they are made. */

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* What GetAvailableTextureMem starts from. It limits nothing, and fits a signed 32-bit number. */
-enum { MEBIBYTE = 1 << 20, VIDEO_MEMORY = 2047 * MEBIBYTE };
+enum { MEBIBYTE = 1 << 20, VIDEO_MEMORY = GR_D3D9_VIDEO_MEMORY };
 
 static void unbind_all(gr_d3d9_device *device) {
     gr_d3d9_block_abandon(device);

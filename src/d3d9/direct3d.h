@@ -9,6 +9,9 @@
 
 #include <stdatomic.h>
 
+/* In bytes. Programs keep it in a signed 32-bit integer. */
+enum { GR_D3D9_VIDEO_MEMORY = 2047 << 20 };
+
 typedef struct gr_d3d9_direct3d {
     IDirect3D9Ex com;
     atomic_uint references;

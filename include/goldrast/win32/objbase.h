@@ -1,4 +1,4 @@
-/* The COM declarations that d3d9.h needs, for systems other than Windows. An interface is a struct of virtual
+/* The COM declarations that d3d9.h and ddraw.h need off Windows. An interface is a struct of virtual
  * functions in C++ and a pointer to a table of functions in C; the two have one layout. */
 #ifndef GOLDRAST_WIN32_OBJBASE_H
 #define GOLDRAST_WIN32_OBJBASE_H

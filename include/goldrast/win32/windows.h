@@ -1,4 +1,5 @@
-/* The Windows base types that d3d9.h needs, for other systems. Sizes are those of Windows: LONG has 32 bits. */
+/* The Windows base types that d3d9.h and ddraw.h need, for other systems. Sizes are those of Windows: LONG has 32 bits.
+ */
 #ifndef GOLDRAST_WIN32_WINDOWS_H
 #define GOLDRAST_WIN32_WINDOWS_H
 
@@ -15,6 +16,14 @@
 #define CONST const
 #define DUMMYSTRUCTNAME
 #define DUMMYUNIONNAME
+#define DUMMYUNIONNAME2
+#define DUMMYUNIONNAME3
+#define DUMMYUNIONNAME4
+#define DUMMYUNIONNAME5
+#define DUMMYUNIONNAME6
+#define DUMMYUNIONNAME7
+#define DUMMYUNIONNAME8
+#define HMONITOR_DECLARED 1
 #define __MSABI_LONG(x) x
 
 #ifndef TRUE
@@ -30,7 +39,10 @@ typedef uint32_t UINT, UINT32, ULONG, DWORD;
 typedef int64_t LONGLONG;
 typedef uint64_t UINT64, ULONGLONG;
 typedef float FLOAT;
-typedef wchar_t WCHAR;
+typedef wchar_t WCHAR, *LPWSTR;
+typedef char *LPSTR;
+typedef DWORD *LPDWORD;
+typedef LONG *LPLONG;
 typedef void *HANDLE, *LPVOID;
 typedef struct HWND__ *HWND;
 typedef struct HDC__ *HDC;
@@ -61,11 +73,15 @@ typedef struct POINT {
 
 typedef struct RECT {
     LONG left, top, right, bottom;
-} RECT;
+} RECT, *LPRECT;
+
+typedef struct SIZE {
+    LONG cx, cy;
+} SIZE, *LPSIZE;
 
 typedef struct PALETTEENTRY {
     BYTE peRed, peGreen, peBlue, peFlags;
-} PALETTEENTRY;
+} PALETTEENTRY, *LPPALETTEENTRY;
 
 typedef struct RGNDATAHEADER {
     DWORD dwSize, iType, nCount, nRgnSize;
@@ -75,7 +91,7 @@ typedef struct RGNDATAHEADER {
 typedef struct RGNDATA {
     RGNDATAHEADER rdh;
     char Buffer[1];
-} RGNDATA;
+} RGNDATA, *LPRGNDATA;
 
 #define ZeroMemory(memory, size) memset(memory, 0, size)
 
