@@ -23,6 +23,9 @@ typedef struct gr_guest_desc {
     uint32_t (*resolve)(void *user, const char *name);
     /* The size of a guest window's client area, for back buffers of size 0. NULL, or false: 640x480. */
     bool (*window_size)(void *user, uint32_t window, uint32_t *width, uint32_t *height);
+    /* Runs the guest's stdcall `function` to its return, for DirectDraw's enumerations; false if it could not. The
+     * guest may call shims meanwhile. NULL: enumerations fail with GR_ERR_UNSUPPORTED. */
+    bool (*call)(void *user, uint32_t function, const uint32_t *arguments, uint32_t count, uint32_t *eax);
     void *user;
 
     gr_context_desc context; /* of each device; its strings must outlive the bridge */
@@ -53,9 +56,9 @@ typedef struct gr_guest_result {
     float st0;
 } gr_guest_result;
 
-/* Runs a shim. `esp` points at the return address, as at the start of a function. A call that Direct3D refuses is GR_OK,
- * with its HRESULT in EAX. Any other status means that the guest passed a bad pointer or object: `error` names the method
- * and the argument, nothing was done, and `result` is a refusal that lets the guest go on. */
+/* Runs a shim. `esp` points at the return address, as at the start of a function. A call that Direct3D refuses is
+ * GR_OK, with its HRESULT in EAX. Any other status means that the guest passed a bad pointer or object: `error` names
+ * the method and the argument, nothing was done, and `result` is a refusal that lets the guest go on. */
 GR_API gr_status gr_guest_call(gr_guest *guest, uint32_t shim, uint32_t esp, gr_guest_result *result, gr_error *error);
 
 /* The host's interface behind a guest's object, such as the IDirect3DDevice9 that goldrast/d3d9.h takes, with no

@@ -117,12 +117,13 @@ static HRESULT WINAPI ddraw_EnumDisplayModes(IDirectDraw7 *self, DWORD flags, DD
         ENTER(self);
         REQUIRE(callback);
     }
-    /* The callback may change the filter or release the object, so it runs with a copy, a reference and no lock. */
+    /* The callback may change the filter or release the object, so it runs with a copy, a hold and no lock. */
     DDSURFACEDESC2 wanted = filter ? *filter : (DDSURFACEDESC2){0};
-    ddraw_AddRef(self);
+    atomic_uint unseen = 0;
+    gr_ddraw_hold((gr_ddraw *)self, &unseen);
     for (size_t i = 0; i < GR_COUNT_OF(depths); i++)
         if (!list_modes((gr_ddraw *)self, depths[i].format, flags, &wanted, context, callback)) break;
-    ddraw_Release(self);
+    gr_ddraw_drop((gr_ddraw *)self, &unseen);
     return DD_OK;
 }
 

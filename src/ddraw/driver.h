@@ -10,7 +10,7 @@ typedef struct gr_ddraw {
     IDirectDraw7 com;
     IDirectDraw first;                        /* the interface that DirectDrawCreate gives */
     atomic_uint references, first_references; /* as on Windows, each interface has its own count */
-    atomic_uint holds;                        /* the sum of both */
+    atomic_uint holds;                        /* those, and enumerations under way */
     gr_d3d9_direct3d *direct3d;               /* has the modes, the identifier, the lock and the message */
     D3DDISPLAYMODE mode;                      /* from SetDisplayMode; Width is 0 for the desktop's */
     DWORD scan_line;
