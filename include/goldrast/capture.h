@@ -9,17 +9,28 @@
 /* The first 8 bytes of every capture. */
 #define GR_CAPTURE_MAGIC "\x89GRC\r\n\x1a\n"
 
-/* Frames count from 0, and each gr_present ends one. */
+#define GR_CAPTURE_MIN_BYTES 1024
+
+/* Frames count from 0, and each gr_present ends one. A draw is recorded if it meets every limit that is set; all other
+ * commands of the frames are recorded.  */
 typedef struct gr_capture_desc {
     const char *path; /* required */
     uint32_t first_frame;
     uint32_t frame_count; /* 0: to the end */
+    uint32_t first_draw;  /* of each frame, counted from 0 */
+    uint32_t draw_count;  /* 0: to the end of the frame */
+    uint64_t shader_hash; /* 0: any; or the gr_shader_hash of a draw's vertex or fragment shader */
+    const char *scope;    /* NULL: any; or a name for gr_scope_matches */
+    uint64_t max_bytes;   /* 0: no limit; or the file is cut before the first command that might pass this size */
 } gr_capture_desc;
 
 /* Records a context that has made no object or frame yet, until it is destroyed. gr_context_create does this itself
- * if GOLDRAST_CAPTURE=FILE is set, for the frames in GOLDRAST_CAPTURE_FRAMES=A-B. A failure to write is given by
+ * if GOLDRAST_CAPTURE=FILE is set, with the limits in docs/environment.md. A failure to write is given by
  * every later gr_present and gr_finish. */
 GR_API gr_status gr_capture_start(gr_context *context, const gr_capture_desc *desc);
+
+/* The descriptor that GOLDRAST_CAPTURE and its limits stand for. The path is NULL if it is not set. */
+GR_API gr_status gr_capture_read_environment(gr_capture_desc *desc, gr_error *error);
 
 typedef struct gr_replay gr_replay;
 
@@ -68,8 +79,13 @@ typedef struct gr_step {
     gr_polygons_desc polygons;
     gr_palette_desc palette;
 
-    /* END: the program was killed or never destroyed its context. Steps after the last present are part of a frame. */
+    const char *scope; /* draws: the gr_scope_path that they were given in; never NULL */
+    uint32_t left_out; /* draws and PRESENT: how many draws of the frame the capture's limits have left out so far */
+
+    /* END: the program was killed or never destroyed its context, or the capture was cut. Steps after the last present
+     * are part of a frame. */
     bool unfinished;
+    bool cut; /* END: the capture reached its max_bytes */
 } gr_step;
 
 static inline bool gr_step_is_draw(const gr_step *step) {

@@ -1,4 +1,4 @@
-/* The history of one pixel: each clear and fragment that reaches it, and what became of them. */
+/* Looking into a frame: the history of one pixel, named scopes of draws, shader hashes and clip-space vertices. */
 #ifndef GOLDRAST_INSPECT_H
 #define GOLDRAST_INSPECT_H
 
@@ -49,5 +49,32 @@ typedef struct gr_pixel_watch {
 /* Finishes the commands so far, and watches those that follow; NULL ends the watch. It changes no pixel.
  * A primitive that is culled, clipped or scissored away makes no fragment, and so no event. */
 GR_API gr_status gr_watch_pixel(gr_context *context, const gr_pixel_watch *watch);
+
+enum { GR_MAX_SCOPE_DEPTH = 64, GR_MAX_SCOPE_PATH = 1023 };
+
+/* A scope names the draws that are given while it is open, such as one model's, for captures to record and select.
+ * Scopes nest, may span frames, and change nothing that is drawn: a run of sorted draws goes on through them.
+ * Past the limits above this gives GR_ERR_LIMIT; the scope then has no name, but must still be ended. */
+GR_API gr_status gr_scope_begin(gr_context *context, const char *name);
+GR_API gr_status gr_scope_end(gr_context *context);
+
+/* The open scopes from the outermost in, as "world/jet/wing", or "". It changes with them. */
+GR_API const char *gr_scope_path(const gr_context *context);
+
+/* Whether `name` is one or more whole parts of `path`, as "jet" and "jet/wing" are of "world/jet/wing". */
+GR_API bool gr_scope_matches(const char *path, const char *name);
+
+/* XXH3-64 of a shader's IR, the same on every machine; 0 if there is no such shader. It is shown as 16 hex digits. */
+GR_API uint64_t gr_shader_hash(const gr_context *context, gr_shader shader);
+
+typedef struct gr_clip_vertex {
+    uint32_t id;       /* in the streams: the index plus the base vertex */
+    float position[4]; /* before clipping; the nearest floats, if the draw has a fixed transform */
+} gr_clip_vertex;
+
+/* The positions that one instance of a draw gives its vertices, or indices, `first` to `first + count - 1`, counted
+ * from the draw's own first. It draws nothing but, like a read, ends a run of sorted draws. */
+GR_API gr_status gr_clip_vertices(gr_context *context, const gr_draw_desc *desc, uint32_t instance, uint32_t first,
+                                  uint32_t count, gr_clip_vertex *vertices);
 
 #endif

@@ -52,7 +52,8 @@ static uint64_t distance_back(gr_blobs *blobs, gr_chunks *out, const void *data,
 void gr_blobs_put(gr_blobs *blobs, gr_chunks *out, const void *data, uint32_t size) {
     gr_chunks_put_number(out, size);
     if (size >= GR_BLOB_MIN_SHARED) {
-        uint64_t distance = distance_back(blobs, out, data, size);
+        /* A tally changes nothing, and takes each blob to be new: a repeat is shorter. */
+        uint64_t distance = out->tally ? 0 : distance_back(blobs, out, data, size);
         gr_chunks_put_number(out, distance);
         if (distance) return;
     }

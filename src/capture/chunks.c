@@ -119,7 +119,21 @@ void gr_chunks_flush(gr_chunks *out) {
         gr_chunks_fail(out, GR_ERR_IO, "cannot seek in the capture: %s", strerror(errno));
 }
 
+static uint64_t greatest_length(const gr_chunks *out, uint64_t more) {
+    uint64_t plain = out->at + more;
+    return out->offset + plain + (plain / GR_CHUNK_BYTES + 1) * GR_CHUNK_HEADER_BYTES;
+}
+
+bool gr_chunks_have_room(gr_chunks *out, uint64_t size, uint64_t most) {
+    if (greatest_length(out, size) > most) write_chunk(out);
+    return greatest_length(out, size) <= most;
+}
+
 void gr_chunks_put(gr_chunks *out, const void *data, size_t size) {
+    if (out->tally) {
+        *out->tally += size;
+        return;
+    }
     for (const uint8_t *from = data; size && gr_chunks_ok(out);) {
         uint32_t room = GR_CHUNK_BYTES - out->at, part = size < room ? (uint32_t)size : room;
         memcpy(out->plain + out->at, from, part);

@@ -20,7 +20,8 @@ typedef struct gr_chunks {
     uint64_t offset, end;    /* in the file, of the chunk in hand */
     uint64_t length;         /* that the header promises */
     uint32_t first_frame;
-    bool cut_short; /* the failure is that the file ended, past the promised length */
+    bool cut_short;  /* the failure is that the file ended, past the promised length */
+    uint64_t *tally; /* if set, what is put is only counted here */
     gr_error error;
 } gr_chunks;
 
@@ -38,6 +39,10 @@ void gr_chunks_put_number(gr_chunks *out, uint64_t number);
 /* Ends the chunk and hands it to the system, so that it outlives the process. Then it puts the file's length in the
  * header, which tells a file that was cut later from one whose writer was killed. */
 void gr_chunks_flush(gr_chunks *out);
+
+/* Whether the file would stay within `most` bytes if `size` more were put, and did not compress at all. It may end the
+ * chunk in hand, to learn how small that is. */
+bool gr_chunks_have_room(gr_chunks *out, uint64_t size, uint64_t most);
 
 void gr_chunks_open(gr_chunks *in, const char *path, gr_replay_info *info);
 void gr_chunks_get(gr_chunks *in, void *data, size_t size);

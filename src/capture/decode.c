@@ -14,8 +14,8 @@ static uint8_t *allocate(gr_decoder *decoder, size_t size) {
     return NULL;
 }
 
-static const void *get_label(gr_decoder *decoder) {
-    size_t length = (size_t)gr_chunks_get_number(&decoder->in, GR_CAPTURE_MAX_LABEL, "the length of a label");
+static const void *get_label(gr_decoder *decoder, uint64_t most) {
+    size_t length = (size_t)gr_chunks_get_number(&decoder->in, most, "the length of a label");
     uint8_t *label = allocate(decoder, length + 1);
     gr_chunks_get(&decoder->in, label, length);
     return label;
@@ -31,7 +31,7 @@ static const void *get_list(gr_decoder *decoder, const gr_layout *layout, uint32
 }
 
 static const void *get_pointer(gr_decoder *decoder, const gr_field *field, uint8_t *base) {
-    if (field->type == GR_FIELD_LABEL) return get_label(decoder);
+    if (field->type == GR_FIELD_LABEL) return get_label(decoder, field->most);
     if (field->type == GR_FIELD_OPTIONAL) return get_list(decoder, field->layout, 1);
     uint32_t count = 0;
     const void *pointer = NULL;

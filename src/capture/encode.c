@@ -47,8 +47,8 @@ static void put_list(gr_encoder *encoder, const gr_layout *layout, const uint8_t
     for (size_t i = 0; i < count; i++) put_struct(encoder, layout, items + i * layout->size);
 }
 
-static void put_label(gr_chunks *out, const char *label) {
-    size_t length = strnlen(label, GR_CAPTURE_MAX_LABEL);
+static void put_label(gr_chunks *out, const char *label, size_t most) {
+    size_t length = strnlen(label, most);
     gr_chunks_put_number(out, length);
     gr_chunks_put(out, label, length);
 }
@@ -64,7 +64,7 @@ static void put_value(gr_encoder *encoder, const gr_field *field, const uint8_t 
     case GR_FIELD_BLOB:
         gr_blobs_put(&encoder->blobs, out, pointer_at(at), count_of(field, base) * field->item_size);
         break;
-    case GR_FIELD_LABEL: put_label(out, pointer_at(at)); break;
+    case GR_FIELD_LABEL: put_label(out, pointer_at(at), (size_t)field->most); break;
     }
 }
 
@@ -82,10 +82,28 @@ static void put_struct(gr_encoder *encoder, const gr_layout *layout, const uint8
 }
 /* NOLINTEND(misc-no-recursion) */
 
-void gr_encode_step(gr_encoder *encoder, const gr_step *step) {
-    if (step->object > GR_CAPTURE_MAX_OBJECT)
-        gr_chunks_fail(&encoder->out, GR_ERR_LIMIT, "a capture holds at most %d live objects", GR_CAPTURE_MAX_OBJECT);
+static void put_step(gr_encoder *encoder, const gr_step *step) {
     gr_chunks_put_number(&encoder->out, step->kind);
     put_struct(encoder, gr_step_layouts[step->kind], (const uint8_t *)step);
+}
+
+/* Room is always kept for the end marker, in a chunk of its own. */
+static bool fits(gr_encoder *encoder, const gr_step *step) {
+    enum { END_BYTES = GR_CHUNK_HEADER_BYTES + 4 };
+    uint64_t size = END_BYTES;
+    encoder->out.tally = &size;
+    put_step(encoder, step);
+    encoder->out.tally = NULL;
+    return gr_chunks_have_room(&encoder->out, size, encoder->max_bytes);
+}
+
+void gr_encode_step(gr_encoder *encoder, const gr_step *step) {
+    if (encoder->max_bytes && step->kind != GR_STEP_END) {
+        encoder->cut = encoder->cut || !fits(encoder, step);
+        if (encoder->cut) return;
+    }
+    if (step->object > GR_CAPTURE_MAX_OBJECT)
+        gr_chunks_fail(&encoder->out, GR_ERR_LIMIT, "a capture holds at most %d live objects", GR_CAPTURE_MAX_OBJECT);
+    put_step(encoder, step);
     gr_blobs_trim(&encoder->blobs);
 }

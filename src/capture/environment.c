@@ -1,4 +1,5 @@
-/* GOLDRAST_CAPTURE and GOLDRAST_CAPTURE_FRAMES. */
+/* GOLDRAST_CAPTURE, and the variables that limit it. */
+#include "base/settings.h"
 #include "capture/writer.h"
 
 #include <goldrast/capture.h>
@@ -10,24 +11,26 @@
 /* The variable belongs to the process, so the count of contexts that have taken it must too. */
 static atomic_uint captures_started;
 
-static bool parse_frame(const char **text, uint32_t *frame) {
-    const char *start = *text;
-    uint64_t number = 0;
-    for (; **text >= '0' && **text <= '9' && number <= INT32_MAX; ++*text)
-        number = number * 10 + (uint64_t)(**text - '0');
-    *frame = (uint32_t)number;
-    return *text != start && number <= INT32_MAX;
+static gr_status read_range(const char *name, uint32_t *first, uint32_t *count, gr_error *error) {
+    const char *text = gr_setting(name);
+    if (!text || gr_parse_range(text, first, count)) return GR_OK;
+    return gr_fail(error, GR_ERR_INVALID, "%s is \"%s\"; use A-B, A- or A, counted from 0", name, text);
 }
 
-static bool parse_range(const char *text, gr_capture_desc *desc) {
-    if (!parse_frame(&text, &desc->first_frame)) return false;
-    uint32_t last = desc->first_frame;
-    if (*text == '-') {
-        if (!*++text) return true;
-        if (!parse_frame(&text, &last)) return false;
-    }
-    desc->frame_count = last - desc->first_frame + 1;
-    return !*text && last >= desc->first_frame;
+gr_status gr_capture_read_environment(gr_capture_desc *desc, gr_error *error) {
+    if (!desc) return gr_fail(error, GR_ERR_INVALID, "gr_capture_read_environment: desc is NULL");
+    *desc = (gr_capture_desc){.path = gr_setting("GOLDRAST_CAPTURE"), .scope = gr_setting("GOLDRAST_CAPTURE_SCOPE")};
+    GR_TRY(read_range("GOLDRAST_CAPTURE_FRAMES", &desc->first_frame, &desc->frame_count, error));
+    GR_TRY(read_range("GOLDRAST_CAPTURE_DRAWS", &desc->first_draw, &desc->draw_count, error));
+    const char *shader = gr_setting("GOLDRAST_CAPTURE_SHADER"), *bytes = gr_setting("GOLDRAST_CAPTURE_BYTES");
+    if (shader && !gr_parse_hash(shader, &desc->shader_hash))
+        return gr_fail(error, GR_ERR_INVALID,
+                       "GOLDRAST_CAPTURE_SHADER is \"%s\"; use the 16 hexadecimal digits of a shader's hash", shader);
+    if (bytes && (!gr_parse_bytes(bytes, &desc->max_bytes) || desc->max_bytes < GR_CAPTURE_MIN_BYTES))
+        return gr_fail(error, GR_ERR_INVALID,
+                       "GOLDRAST_CAPTURE_BYTES is \"%s\"; use %d or more, with K, M or G for larger units", bytes,
+                       GR_CAPTURE_MIN_BYTES);
+    return GR_OK;
 }
 
 /* game.grc becomes game.2.grc. */
@@ -40,12 +43,10 @@ static char *numbered_path(const char *path, unsigned number) {
 }
 
 gr_status gr_capture_from_environment(gr_context *context) {
-    gr_capture_desc desc = {.path = getenv("GOLDRAST_CAPTURE")};
-    if (!desc.path || !*desc.path) return GR_OK;
-    const char *range = getenv("GOLDRAST_CAPTURE_FRAMES");
-    if (range && *range && !parse_range(range, &desc))
-        return GR_REFUSE(context, "GOLDRAST_CAPTURE_FRAMES is \"%s\"; use A-B, A- or A, with frames counted from 0",
-                         range);
+    if (!gr_setting("GOLDRAST_CAPTURE")) return GR_OK;
+    gr_capture_desc desc;
+    GR_TRY(gr_capture_read_environment(&desc, &context->error));
+    if (!desc.path) return GR_OK;
     unsigned number = atomic_fetch_add(&captures_started, 1) + 1;
     if (number == 1) return gr_capture_start(context, &desc);
     char *path = numbered_path(desc.path, number);

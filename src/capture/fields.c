@@ -2,6 +2,8 @@
 #include "capture/fields.h"
 #include "base/util.h"
 
+#include <goldrast/inspect.h>
+
 #define SIZE(T, m) sizeof(((T *)0)->m)
 #define PLACE(T, m, kind) .name = #m, .type = (kind), .offset = offsetof(T, m)
 #define IN_PLACE(T, m, kind, n) PLACE(T, m, kind), .size = SIZE(T, m) / (n), .elements = (n)
@@ -21,7 +23,8 @@
     {POINTER(T, m, GR_FIELD_LIST), .layout = &(of), .count_offset = offsetof(T, n), .most = (limit)}
 #define PACKED(T, m, n, bytes) {POINTER(T, m, GR_FIELD_BLOB), .count_offset = offsetof(T, n), .item_size = (bytes)}
 #define BLOB(T, m, n) PACKED(T, m, n, 1)
-#define LABEL(T, m) {POINTER(T, m, GR_FIELD_LABEL)}
+#define TEXT(T, m, bytes) {POINTER(T, m, GR_FIELD_LABEL), .most = (bytes)}
+#define LABEL(T, m) TEXT(T, m, GR_CAPTURE_MAX_LABEL)
 #define OBJECT AT_MOST(gr_step, object, GR_CAPTURE_MAX_OBJECT)
 
 #define LAYOUT(name, T, ...) \
@@ -277,7 +280,9 @@ LAYOUT(draw, gr_step,
     WORDS(gr_step, draw.blend_constant, 4),
     HANDLE(gr_step, draw.query),
     BOOLEAN(gr_step, draw.sorted),
-    NUMBER(gr_step, draw.sort_key));
+    NUMBER(gr_step, draw.sort_key),
+    TEXT(gr_step, scope, GR_MAX_SCOPE_PATH),
+    NUMBER(gr_step, left_out));
 
 LAYOUT(dispatch, gr_step,
     STRUCT(gr_step, dispatch.compute, stage),
@@ -296,19 +301,28 @@ LAYOUT(polygons, gr_step,
     LIST(gr_step, polygons.textures, texture, polygons.texture_count, GR_MAX_POLYGON_TEXTURES),
     HANDLE(gr_step, polygons.tables),
     BOOLEAN(gr_step, polygons.sorted),
-    NUMBER(gr_step, polygons.sort_key));
+    NUMBER(gr_step, polygons.sort_key),
+    TEXT(gr_step, scope, GR_MAX_SCOPE_PATH),
+    NUMBER(gr_step, left_out));
 
 LAYOUT(palette, gr_step,
     HANDLE(gr_step, palette.indices),
     HANDLE(gr_step, palette.picture),
     BLOB(gr_step, data, size));
 
+LAYOUT(present, gr_step,
+    OBJECT,
+    NUMBER(gr_step, left_out));
+
+LAYOUT(end, gr_step,
+    BOOLEAN(gr_step, cut));
+
 /* clang-format on */
 
 static const gr_layout nothing = {.size = sizeof(gr_step)};
 
 const gr_layout *const gr_step_layouts[GR_STEP_KINDS] = {
-    [GR_STEP_END] = &nothing,
+    [GR_STEP_END] = &end,
     [GR_STEP_CREATE_BUFFER] = &create_buffer,
     [GR_STEP_CREATE_TEXTURE] = &create_texture,
     [GR_STEP_CREATE_SHADER] = &create_shader,
@@ -320,7 +334,7 @@ const gr_layout *const gr_step_layouts[GR_STEP_KINDS] = {
     [GR_STEP_CLEAR] = &clear,
     [GR_STEP_DRAW] = &draw,
     [GR_STEP_DISPATCH] = &dispatch,
-    [GR_STEP_PRESENT] = &object_alone,
+    [GR_STEP_PRESENT] = &present,
     [GR_STEP_FINISH] = &nothing,
     [GR_STEP_DRAW_POLYGONS] = &polygons,
     [GR_STEP_APPLY_PALETTE] = &palette,

@@ -28,7 +28,7 @@ typedef struct gr_field {
     uint32_t elements;     /* 1, or the length of an array in place */
     uint32_t count_offset; /* of the uint32_t that counts a list or blob */
     uint32_t item_size;    /* of what a blob counts */
-    uint64_t most;         /* of a number, or of a list's count */
+    uint64_t most;         /* of a number, or of a list's count or a label's length */
     const struct gr_layout *layout;
 } gr_field;
 

@@ -8,6 +8,9 @@
 typedef struct gr_encoder {
     gr_chunks out;
     gr_blobs blobs;
+    uint64_t max_bytes; /* of the file; 0: no limit */
+    bool cut;           /* a record did not fit, so only the end marker may follow */
+    uint32_t left_out;  /* as in gr_step */
 } gr_encoder;
 
 /* Every pointer in the fields of the step's kind must be good. */

@@ -147,7 +147,9 @@ static void advance(gr_replay *replay) {
     if (gr_chunks_ok(in)) describe(replay);
     if (!gr_chunks_ok(in)) *step = (gr_step){.kind = GR_STEP_END, .unfinished = in->cut_short && replay->has_frame};
     if (step->unfinished) in->error.status = GR_OK;
+    step->unfinished |= step->cut;
     if (!step->label) step->label = "";
+    if (!step->scope) step->scope = "";
     step->frame = replay->frame;
     step->draw_index = replay->draws;
     replay->ended = step->kind == GR_STEP_END;

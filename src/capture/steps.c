@@ -50,8 +50,14 @@ static gr_source used_source(gr_source source) {
     return source.buffer.id ? (gr_source){.buffer = source.buffer, .offset = source.offset} : source;
 }
 
+/* What any step holds that is not in its command. Only some kinds store it. */
+static gr_step start_step(const gr_encoder *encoder, const gr_context *context) {
+    return (gr_step){.scope = context->scopes.depth ? context->scopes.path : NULL, .left_out = encoder->left_out};
+}
+
 static void encode_draw(gr_encoder *encoder, const gr_context *context, const gr_draw_desc *given) {
-    gr_step step = {.kind = GR_STEP_DRAW, .draw = *given};
+    gr_step step = start_step(encoder, context);
+    step.kind = GR_STEP_DRAW, step.draw = *given;
     gr_draw_desc *draw = &step.draw;
     stage_slots vertex, fragment;
     draw->vertex = named_slots(context, &given->vertex, &vertex);
@@ -107,7 +113,8 @@ static void encode_texels(gr_encoder *encoder, const gr_context *context, const 
 }
 
 void gr_encode_command(gr_encoder *encoder, const gr_context *context, const gr_command *command) {
-    gr_step step = {.object = gr_handle_slot(command->object)};
+    gr_step step = start_step(encoder, context);
+    step.object = gr_handle_slot(command->object);
     if (step.object) step.label = context->objects[step.object].label;
     switch (command->kind) {
     case GR_COMMAND_CREATE_BUFFER:

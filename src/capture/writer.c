@@ -1,4 +1,5 @@
-/* Which commands a capture takes: none before its range, a snapshot at the start, and all until its end. */
+/* Which commands a capture takes: none before its range, a snapshot at the start, and until its end all but
+ * the draws that its limits leave out. */
 #include "capture/writer.h"
 #include "capture/steps.h"
 
@@ -14,6 +15,10 @@ struct gr_writer {
     gr_encoder encoder;
     uint32_t frames_to_skip;
     uint32_t frames_left; /* 0: no end */
+    uint32_t first_draw, draw_count;
+    uint64_t shader_hash;
+    char *scope;
+    uint32_t draws; /* of this frame, recorded or not */
     bool in_sorted_run;
     kept_code *shaders; /* by slot, while frames are skipped: the CPU sink keeps only what it compiled */
     size_t shader_capacity;
@@ -49,7 +54,7 @@ static void snapshot(gr_writer *writer) {
 
 static void end_file(gr_writer *writer) {
     if (writer->encoder.out.file) {
-        gr_encode_step(&writer->encoder, &(gr_step){.kind = GR_STEP_END});
+        gr_encode_step(&writer->encoder, &(gr_step){.kind = GR_STEP_END, .cut = writer->encoder.cut});
         gr_chunks_flush(&writer->encoder.out);
     }
     gr_chunks_close(&writer->encoder.out);
@@ -64,19 +69,52 @@ static void skip(gr_writer *writer, const gr_command *command) {
 
 static bool only_waits(gr_command_kind kind) {
     return kind == GR_COMMAND_FINISH || kind == GR_COMMAND_READ_BUFFER || kind == GR_COMMAND_READ_TEXTURE ||
-           kind == GR_COMMAND_READ_QUERY || kind == GR_COMMAND_SHADE_VERTICES;
+           kind == GR_COMMAND_READ_QUERY || kind == GR_COMMAND_SHADE_VERTICES || kind == GR_COMMAND_CLIP_VERTICES;
+}
+
+static bool uses_shader(const gr_context *context, const gr_command *command, uint64_t hash) {
+    return command->kind == GR_COMMAND_DRAW && (gr_shader_hash(context, command->draw->vertex.shader) == hash ||
+                                                gr_shader_hash(context, command->draw->fragment.shader) == hash);
+}
+
+static bool wants_draw(const gr_writer *writer, const gr_command *command, uint32_t number) {
+    return number >= writer->first_draw && (!writer->draw_count || number - writer->first_draw < writer->draw_count) &&
+           (!writer->shader_hash || uses_shader(writer->context, command, writer->shader_hash)) &&
+           (!writer->scope || gr_scope_matches(writer->context->scopes.path, writer->scope));
+}
+
+/* A draw that is left out still parts the runs of sorted draws on either side of it. */
+static void take_draw(gr_writer *writer, const gr_command *command) {
+    bool sorted = command->kind == GR_COMMAND_DRAW ? command->draw->sorted : command->polygons->sorted;
+    if (wants_draw(writer, command, writer->draws++)) {
+        gr_encode_command(&writer->encoder, writer->context, command);
+        writer->in_sorted_run = sorted;
+        return;
+    }
+    writer->encoder.left_out++;
+    if (writer->in_sorted_run && !sorted) gr_encode_step(&writer->encoder, &(gr_step){.kind = GR_STEP_FINISH});
+    writer->in_sorted_run &= sorted;
 }
 
 /* A wait changes the picture only by ending a run of sorted draws, so no other is kept. */
 static void take(gr_writer *writer, const gr_command *command) {
+    if (command->kind == GR_COMMAND_DRAW || command->kind == GR_COMMAND_DRAW_POLYGONS) {
+        take_draw(writer, command);
+        return;
+    }
     bool waits = only_waits(command->kind);
     if (!waits || writer->in_sorted_run) gr_encode_command(&writer->encoder, writer->context, command);
     if (waits || command->kind == GR_COMMAND_PRESENT) writer->in_sorted_run = false;
-    if (command->kind == GR_COMMAND_DRAW) writer->in_sorted_run = command->draw->sorted;
-    if (command->kind == GR_COMMAND_DRAW_POLYGONS) writer->in_sorted_run = command->polygons->sorted;
     if (command->kind != GR_COMMAND_PRESENT) return;
+    writer->draws = writer->encoder.left_out = 0;
     gr_chunks_flush(&writer->encoder.out);
     if (writer->frames_left && --writer->frames_left == 0) end_file(writer);
+}
+
+static gr_status own_failure(gr_writer *writer, gr_status status) {
+    if (status != GR_OK || gr_chunks_ok(&writer->encoder.out)) return status;
+    writer->context->error = writer->encoder.out.error;
+    return writer->context->error.status;
 }
 
 gr_status gr_writer_record(gr_writer *writer, const gr_command *command, gr_status status) {
@@ -84,16 +122,21 @@ gr_status gr_writer_record(gr_writer *writer, const gr_command *command, gr_stat
     /* A present or a wait has acted even when it gives the failure of earlier work. */
     bool acted = status == GR_OK || command->kind == GR_COMMAND_PRESENT || only_waits(command->kind);
     if (acted && out->file && gr_chunks_ok(out)) (writer->frames_to_skip ? skip : take)(writer, command);
+    if (out->file && writer->encoder.cut) end_file(writer);
     bool reports = command->kind == GR_COMMAND_PRESENT || command->kind == GR_COMMAND_FINISH;
-    if (status != GR_OK || !reports || gr_chunks_ok(out)) return status;
-    writer->context->error = out->error;
-    return out->error.status;
+    return reports ? own_failure(writer, status) : status;
+}
+
+gr_status gr_writer_end(gr_writer *writer, gr_status status) {
+    end_file(writer);
+    return own_failure(writer, status);
 }
 
 void gr_writer_destroy(gr_writer *writer) {
     if (!writer) return;
     end_file(writer);
     free_shaders(writer);
+    free(writer->scope);
     free(writer);
 }
 
@@ -101,8 +144,20 @@ gr_status gr_capture_start(gr_context *context, const gr_capture_desc *desc) {
     GR_NEEDS(context, desc && desc->path);
     if (context->writer) return GR_REFUSE(context, "%s: the context already has a capture", desc->path);
     if (context->object_count) return GR_REFUSE(context, "%s: start a capture before making any object", desc->path);
+    if (desc->max_bytes && desc->max_bytes < GR_CAPTURE_MIN_BYTES)
+        return GR_REFUSE(context, "%s: max_bytes is %" PRIu64 "; use 0, or %d or more", desc->path, desc->max_bytes,
+                         GR_CAPTURE_MIN_BYTES);
+    if (desc->scope && !*desc->scope) return GR_REFUSE(context, "%s: scope is empty; use NULL or a name", desc->path);
     gr_writer *writer = calloc(1, sizeof *writer);
-    if (!writer) return gr_fail(&context->error, GR_ERR_MEMORY, "%s: out of memory for a capture", desc->path);
+    if (writer && desc->scope) writer->scope = strdup(desc->scope);
+    if (!writer || (desc->scope && !writer->scope)) {
+        free(writer);
+        return gr_fail(&context->error, GR_ERR_MEMORY, "%s: out of memory for a capture", desc->path);
+    }
+    writer->first_draw = desc->first_draw;
+    writer->draw_count = desc->draw_count;
+    writer->shader_hash = desc->shader_hash;
+    writer->encoder.max_bytes = desc->max_bytes;
     writer->context = context;
     writer->frames_to_skip = desc->first_frame;
     writer->frames_left = desc->frame_count;

@@ -165,9 +165,8 @@ static uint32_t count_threads(void) {
 }
 
 bool gr_suite_run(gr_suite *suite, const gr_suite_task *task) {
-    /* Left over from recording, these would have the replays overwrite an input. */
-    unsetenv("GOLDRAST_CAPTURE");
-    unsetenv("GOLDRAST_FRAMES");
+    /* Left over from recording, its variables would have the replays overwrite an input, or end early. */
+    gr_command_stop_recording();
     uint32_t threads = count_threads();
     if (!threads) return false;
     suite_run run = {

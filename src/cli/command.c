@@ -6,8 +6,8 @@
 
 void gr_command_stop_recording(void) {
     unsetenv("GOLDRAST_CAPTURE");
-    unsetenv("GOLDRAST_CAPTURE_FRAMES");
     unsetenv("GOLDRAST_FRAMES");
+    unsetenv("GOLDRAST_FRAME_LIMIT");
 }
 
 gr_exit gr_command_fail(const char *format, ...) {

@@ -3,6 +3,7 @@
 #include "base/fpmode.h"
 #include "base/isa.h"
 #include "base/pool.h"
+#include "base/settings.h"
 #include "capture/writer.h"
 #include "raster/cpu_sink.h"
 
@@ -31,6 +32,11 @@ static gr_status start(gr_context *context, const gr_context_desc *desc, gr_erro
         context->frames_dir = strdup(frames_dir);
         if (!context->frames_dir) return gr_fail(error, GR_ERR_MEMORY, "out of memory for a context");
     }
+    context->frames_every = gr_max_u32(desc->frames_every, 1);
+    context->frame_limit = desc->frame_limit;
+    context->on_frame_limit = (gr_hook){desc->on_frame_limit, desc->user};
+    if (!desc->frames_every) GR_TRY(gr_setting_count("GOLDRAST_FRAMES_EVERY", &context->frames_every, error));
+    if (!desc->frame_limit) GR_TRY(gr_setting_count("GOLDRAST_FRAME_LIMIT", &context->frame_limit, error));
     GR_TRY(gr_cpu_sink_create(context->threads, context->isa, &context->sink, error));
     gr_status status = gr_capture_from_environment(context);
     return status == GR_OK ? GR_OK : gr_fail(error, status, "%s", context->error.message);

@@ -3,6 +3,7 @@
 #define GR_CORE_CONTEXT_H
 
 #include "base/error.h"
+#include "base/scopes.h"
 #include "base/util.h"
 #include "core/sink.h"
 
@@ -23,9 +24,17 @@ typedef struct gr_object {
         uint32_t next_free;
         uint32_t buffer_size;
         gr_texture_desc texture; /* with defaults filled in, and no label */
-        gr_shader_info shader;
+        struct {
+            gr_shader_info shader;
+            uint64_t shader_hash;
+        };
     };
 } gr_object;
+
+typedef struct gr_hook {
+    void (*call)(void *user);
+    void *user;
+} gr_hook;
 
 struct gr_context {
     gr_sink *sink;
@@ -37,7 +46,10 @@ struct gr_context {
     uint32_t threads;
     gr_isa isa;
     char *frames_dir;
-    uint32_t frame;
+    uint32_t frame, frames_every, frame_limit;
+    gr_error frame_failure; /* the first frame that could not be written */
+    gr_hook on_frame_limit, before_exit;
+    gr_scopes scopes;
 };
 
 #define GR_REFUSE(context, ...) gr_fail(&(context)->error, GR_ERR_INVALID, __VA_ARGS__)

@@ -107,6 +107,39 @@ gr_status gr_shade_vertices(gr_context *context, const gr_draw_desc *desc, gr_sh
     return gr_submit(context, &(gr_command){.kind = GR_COMMAND_SHADE_VERTICES, .draw = desc, .output = vertices});
 }
 
+/* An index past the end of its source is zero. */
+static gr_status read_index(gr_context *context, const gr_draw_desc *desc, uint64_t place, uint32_t *index) {
+    const gr_source *source = &desc->indices;
+    uint32_t bytes = 1u << (desc->index_type - GR_INDEX_U8);
+    uint32_t size = source->buffer.id ? context->objects[gr_handle_slot(source->buffer.id)].buffer_size : source->size;
+    uint64_t at = source->offset + place * bytes;
+    *index = 0;
+    if (at + bytes > size) return GR_OK;
+    if (source->buffer.id) return gr_buffer_read(context, source->buffer, (uint32_t)at, bytes, index);
+    memcpy(index, (const uint8_t *)source->data + at, bytes);
+    return GR_OK;
+}
+
+gr_status gr_clip_vertices(gr_context *context, const gr_draw_desc *desc, uint32_t instance, uint32_t first,
+                           uint32_t count, gr_clip_vertex *vertices) {
+    GR_NEEDS(context, desc && vertices);
+    GR_TRY(check_geometry(context, desc));
+    GR_CHECK_AT_MOST(context, "clip vertices", instance, gr_max_u32(desc->instance_count, 1) - 1);
+    GR_CHECK_AT_MOST(context, "clip vertices", first, desc->count);
+    GR_CHECK_AT_MOST(context, "clip vertices", count, desc->count - first);
+    for (uint32_t i = 0; i < count; i++) {
+        vertices[i].id = desc->first + first + i;
+        if (!desc->index_type) continue;
+        GR_TRY(read_index(context, desc, (uint64_t)desc->first + first + i, &vertices[i].id));
+        vertices[i].id += (uint32_t)desc->base_vertex;
+    }
+    gr_draw_desc part = *desc;
+    part.count = count;
+    return gr_submit(
+        context,
+        &(gr_command){.kind = GR_COMMAND_CLIP_VERTICES, .draw = &part, .input = &instance, .output = vertices});
+}
+
 gr_status gr_dispatch(gr_context *context, const gr_dispatch_desc *desc) {
     GR_NEEDS(context, desc);
     gr_dispatch_desc full = *desc;

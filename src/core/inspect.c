@@ -1,4 +1,4 @@
-/* Starting and ending the watch on a pixel. */
+/* The watch on a pixel, and scopes. No sink hears of a scope, so none can change what is drawn. */
 #include "core/context.h"
 #include "raster/cpu_sink.h"
 
@@ -9,3 +9,17 @@ gr_status gr_watch_pixel(gr_context *context, const gr_pixel_watch *watch) {
     if (status == GR_OK || !watch) GR_TRY(gr_cpu_sink_watch(context->sink, watch, &context->error));
     return status;
 }
+
+gr_status gr_scope_begin(gr_context *context, const char *name) {
+    if (!context) return GR_ERR_INVALID;
+    if (gr_scopes_push(&context->scopes, name)) return GR_OK;
+    return gr_fail(&context->error, GR_ERR_LIMIT, "scope \"%.47s\": at most %d may be open, with %d bytes of names",
+                   gr_label(name), GR_MAX_SCOPE_DEPTH, GR_MAX_SCOPE_PATH);
+}
+
+gr_status gr_scope_end(gr_context *context) {
+    if (!context) return GR_ERR_INVALID;
+    return gr_scopes_pop(&context->scopes) ? GR_OK : GR_REFUSE(context, "gr_scope_end: no scope is open");
+}
+
+const char *gr_scope_path(const gr_context *context) { return context ? context->scopes.path : ""; }

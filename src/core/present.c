@@ -1,4 +1,5 @@
-/* Ending a frame, and writing it as a PNG file if the context was asked to. */
+/* Ending a frame and, if the context was asked to, writing it as a PNG file or stopping at a limit. */
+#include "capture/writer.h"
 #include "core/context.h"
 
 #include <goldrast/image.h>
@@ -38,11 +39,40 @@ static gr_status write_frame(gr_context *context, gr_texture texture, const gr_t
     return status;
 }
 
+void gr_context_before_exit(gr_context *context, void (*hook)(void *user), void *user) {
+    if (context) context->before_exit = (gr_hook){hook, user};
+}
+
+/* The program is in the middle of a call, and a front end holds its locks, so exit handlers are not safe to run.
+ * No caller is left to take a failure, which is why this alone prints. */
+static _Noreturn void end_process(gr_context *context, const gr_error *failure) {
+    if (context->before_exit.call) context->before_exit.call(context->before_exit.user);
+    if (failure) (void)fprintf(stderr, "goldrast: at the frame limit: %s\n", failure->message);
+    (void)fflush(NULL);
+    _Exit(failure ? 2 : 0);
+}
+
+/* `status` is that of the last present. */
+static gr_status stop_at_limit(gr_context *context, gr_status status) {
+    if (context->writer) status = gr_writer_end(context->writer, status);
+    free(context->frames_dir);
+    context->frames_dir = NULL;
+    context->frame_limit = 0;
+    const gr_error *earlier = context->frame_failure.status != GR_OK ? &context->frame_failure : NULL;
+    if (!context->on_frame_limit.call) end_process(context, status != GR_OK ? &context->error : earlier);
+    context->on_frame_limit.call(context->on_frame_limit.user);
+    return status;
+}
+
 gr_status gr_present(gr_context *context, gr_texture texture) {
     if (!context) return GR_ERR_INVALID;
     const gr_object *object = NULL;
     GR_TRY(gr_texture_find(context, texture, 0, "present", &object));
     uint32_t frame = context->frame++;
-    GR_TRY(gr_submit(context, &(gr_command){.kind = GR_COMMAND_PRESENT, .object = texture.id}));
-    return context->frames_dir ? write_frame(context, texture, &object->texture, frame) : GR_OK;
+    gr_status status = gr_submit(context, &(gr_command){.kind = GR_COMMAND_PRESENT, .object = texture.id});
+    if (context->frames_dir && frame % context->frames_every == 0) {
+        if (status == GR_OK) status = write_frame(context, texture, &object->texture, frame);
+        if (status != GR_OK && context->frame_failure.status == GR_OK) context->frame_failure = context->error;
+    }
+    return context->frame_limit && context->frame == context->frame_limit ? stop_at_limit(context, status) : status;
 }

@@ -30,6 +30,7 @@ typedef enum gr_command_kind {
     GR_COMMAND_READ_TEXTURE,
     GR_COMMAND_READ_QUERY,
     GR_COMMAND_SHADE_VERTICES,
+    GR_COMMAND_CLIP_VERTICES, /* `input` is the instance, and `output` has the id of each of the draw's `count` */
     GR_COMMAND_COUNT,
 } gr_command_kind;
 

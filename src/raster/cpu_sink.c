@@ -256,6 +256,7 @@ static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *err
         [GR_COMMAND_READ_TEXTURE] = {read_texture, false},
         [GR_COMMAND_READ_QUERY] = {read_query, false},
         [GR_COMMAND_SHADE_VERTICES] = {gr_cpu_shade_vertices, false},
+        [GR_COMMAND_CLIP_VERTICES] = {gr_cpu_shade_vertices, false},
     };
     gr_cpu *cpu = (gr_cpu *)sink;
     if (!commands[command->kind].may_continue_run) gr_pass_end_run(&cpu->pass);
