@@ -42,4 +42,39 @@ GR_API void gr_d3d9_set_options(struct IDirect3DDevice9 *device, const gr_d3d9_o
 /* Gives later draws of every kind this depth in painter's order, in camera-space units. NULL ends that. */
 GR_API void gr_d3d9_set_sort_depth(struct IDirect3DDevice9 *device, const float *depth);
 
+/* What a trace holds. docs/diagnostics.md shows each. */
+enum {
+    GR_D3D9_TRACE_DRAWS = 1 << 0,    /* each frame's draws, grouped by state */
+    GR_D3D9_TRACE_REFUSALS = 1 << 1, /* each distinct refusal, and their tally; in every frame, whatever the range */
+    GR_D3D9_TRACE_BLOCKS = 1 << 2,   /* what state blocks record, capture and apply */
+    GR_D3D9_TRACE_SAMPLERS = 1 << 3, /* each distinct sampler state that a draw uses */
+    GR_D3D9_TRACE_TIMES = 1 << 4,    /* the time of each draw */
+    GR_D3D9_TRACE_ALL = (1 << 5) - 1,
+};
+
+typedef struct gr_d3d9_trace_desc {
+    uint32_t topics; /* GR_D3D9_TRACE_ bits; 0: no trace */
+
+    /* Exactly one of these takes the text. */
+    const char *path; /* a file to append to; "-" is standard error */
+    /* Gets one line, with no newline. It is called inside a method, and must not call Direct3D. */
+    void (*write)(void *user, const char *line);
+    void *user;
+
+    uint32_t first_frame; /* a device's frames are counted from 0, and each Present ends one */
+    uint32_t frame_count; /* the length of the range; 0: it has no end */
+    uint32_t interval;    /* of the range, every Nth frame from the first is traced; 0: every one */
+} gr_d3d9_trace_desc;
+
+/* Traces `direct3d` and the devices that it makes from now on, in place of what GOLDRAST_D3D9_TRACE asks for.
+ * NULL ends its trace. A failure changes nothing. */
+GR_API gr_status gr_d3d9_set_trace(struct IDirect3D9 *direct3d, const gr_d3d9_trace_desc *desc, gr_error *error);
+
+/* The same for one device, at any time. Its old trace ends as it would at the last Release. */
+GR_API gr_status gr_d3d9_set_device_trace(struct IDirect3DDevice9 *device, const gr_d3d9_trace_desc *desc,
+                                          gr_error *error);
+
+/* Writes the draws of the frame so far, and the tally of refusals. Fails if any of the trace has been lost. */
+GR_API gr_status gr_d3d9_report_trace(struct IDirect3DDevice9 *device, gr_error *error);
+
 #endif

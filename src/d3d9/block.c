@@ -1,6 +1,7 @@
 #include "d3d9/block.h"
 
 #include "base/memory.h"
+#include "d3d9/trace.h"
 
 #include <stdlib.h>
 
@@ -56,6 +57,13 @@ static void capture(gr_d3d9_block *block, bool with_stream_offsets) {
     }
 }
 
+static void trace(const gr_d3d9_block *block, gr_d3d9_listing listing) {
+    gr_d3d9_device *device = block->object.device;
+    if (!device->trace || !gr_d3d9_trace_block(&block->object, "")) return;
+    for (size_t i = 0; i < block->entry_count; i++)
+        gr_d3d9_trace_slots(device, block->entries[i].slots, block->values + block->entries[i].offset, listing);
+}
+
 static HRESULT check_not_recording(gr_d3d9_device *device) {
     return device->recording ? GR_D3D9_INVALID(device, "a state block is being recorded") : D3D_OK;
 }
@@ -64,6 +72,7 @@ static HRESULT WINAPI block_Capture(IDirect3DStateBlock9 *self) {
     gr_d3d9_block *block = (gr_d3d9_block *)self;
     GR_D3D9_ENTER(block->object.device);
     GR_D3D9_TRY(check_not_recording(block->object.device));
+    trace(block, GR_D3D9_LIST_CAPTURED);
     capture(block, !block->predefined); /* on Windows a predefined block keeps the offsets that it was made with */
     return D3D_OK;
 }
@@ -73,11 +82,13 @@ static HRESULT WINAPI block_Apply(IDirect3DStateBlock9 *self) {
     gr_d3d9_device *device = block->object.device;
     GR_D3D9_ENTER(device);
     GR_D3D9_TRY(check_not_recording(device));
+    bool traced = device->trace && gr_d3d9_trace_block(&block->object, "");
     for (size_t i = 0; i < block->entry_count; i++) {
         const entry *item = &block->entries[i];
         const gr_d3d9_binding *binding = binding_of(block, item);
         /* A block never takes the vertex declaration away. */
         if (binding && !binding->object && item->slots.first == GR_D3D9_BIND_DECLARATION) continue;
+        if (traced) gr_d3d9_trace_slots(device, item->slots, block->values + item->offset, GR_D3D9_LIST_APPLIED);
         GR_D3D9_TRY(gr_d3d9_write(device, item->slots, block->values + item->offset));
     }
     return D3D_OK;
@@ -182,6 +193,9 @@ static HRESULT WINAPI device_CreateStateBlock(IDirect3DDevice9Ex *self, D3DSTATE
         return GR_D3D9_NO_MEMORY(device);
     }
     capture(block, true);
+    static const char *const kinds[] = {
+        [D3DSBT_ALL] = " ALL", [D3DSBT_PIXELSTATE] = " PIXELSTATE", [D3DSBT_VERTEXSTATE] = " VERTEXSTATE"};
+    if (device->trace) (void)gr_d3d9_trace_block(&block->object, kinds[type]);
     *out = gr_d3d9_share(&block->object);
     return D3D_OK;
 }
@@ -197,6 +211,7 @@ static HRESULT WINAPI device_EndStateBlock(IDirect3DDevice9Ex *self, IDirect3DSt
     GR_D3D9_DEVICE_METHOD(self);
     GR_D3D9_REQUIRE(device, out);
     if (!device->recording) return GR_D3D9_INVALID(device, "no state block is being recorded");
+    trace(device->recording, GR_D3D9_LIST_RECORDED);
     *out = gr_d3d9_share(&device->recording->object);
     device->recording = NULL;
     return D3D_OK;

@@ -130,6 +130,20 @@ bool gr_d3d9_render_state_is_in(uint32_t state, D3DSTATEBLOCKTYPE type) {
     return render_states[state].blocks & wanted;
 }
 
+static uint32_t default_stage_state(uint32_t stage, uint32_t which) {
+    if (which == D3DTSS_TEXCOORDINDEX) return stage;
+    if (stage == 0 && which == D3DTSS_COLOROP) return D3DTOP_MODULATE;
+    if (stage == 0 && which == D3DTSS_ALPHAOP) return D3DTOP_SELECTARG1;
+    return stage_states[which];
+}
+
+uint32_t gr_d3d9_default_state(gr_d3d9_array array, uint32_t index) {
+    if (array == GR_D3D9_ARRAY_SAMPLER) return sampler_states[index % GR_D3D9_SAMPLER_STATES];
+    if (array == GR_D3D9_ARRAY_STAGE)
+        return default_stage_state(index / GR_D3D9_STAGE_STATES, index % GR_D3D9_STAGE_STATES);
+    return index == D3DRS_POINTSIZE_MAX ? gr_float_bits(GR_D3D9_MAX_POINT_SIZE) : render_states[index].value;
+}
+
 void gr_d3d9_set_defaults(gr_d3d9_device *device, bool has_depth) {
     gr_d3d9_state *state = &device->state;
     gr_query query = state->query; /* queries outlive a Reset */
@@ -138,16 +152,13 @@ void gr_d3d9_set_defaults(gr_d3d9_device *device, bool has_depth) {
     state->dirty = GR_D3D9_DIRTY_ALL;
     state->dirty_samplers = (1u << GR_D3D9_SAMPLERS) - 1;
 
-    for (uint32_t i = 0; i < GR_D3D9_RENDER_STATES; i++) state->render[i] = render_states[i].value;
-    state->render[D3DRS_ZENABLE] = has_depth ? D3DZB_TRUE : D3DZB_FALSE;
-    state->render[D3DRS_POINTSIZE_MAX] = gr_float_bits(GR_D3D9_MAX_POINT_SIZE);
+    for (uint32_t i = 0; i < GR_D3D9_RENDER_STATES; i++)
+        state->render[i] = gr_d3d9_default_state(GR_D3D9_ARRAY_RENDER, i);
+    if (has_depth) state->render[D3DRS_ZENABLE] = D3DZB_TRUE;
     for (uint32_t i = 0; i < GR_D3D9_STAGES; i++) {
-        memcpy(state->stages[i], stage_states, sizeof stage_states);
-        state->stages[i][D3DTSS_TEXCOORDINDEX] = i;
+        for (uint32_t j = 0; j < GR_D3D9_STAGE_STATES; j++) state->stages[i][j] = default_stage_state(i, j);
         state->texture_matrices[i] = identity;
     }
-    state->stages[0][D3DTSS_COLOROP] = D3DTOP_MODULATE;
-    state->stages[0][D3DTSS_ALPHAOP] = D3DTOP_SELECTARG1;
     for (uint32_t i = 0; i < GR_D3D9_SAMPLERS; i++) memcpy(state->samplers[i], sampler_states, sizeof sampler_states);
     for (uint32_t i = 0; i < GR_D3D9_STREAMS; i++) state->streams[i].frequency = 1;
     for (uint32_t i = 0; i < GR_D3D9_WORLDS; i++) state->world[i] = identity;

@@ -3,8 +3,10 @@
 
 #include "d3d9/block.h"
 #include "d3d9/declaration.h"
+#include "d3d9/log.h"
 #include "d3d9/options.h"
 #include "d3d9/swap_chain.h"
+#include "d3d9/trace.h"
 
 #include <goldrast/d3d9.h>
 
@@ -25,6 +27,7 @@ static void detach_all(gr_d3d9_device *device) {
 }
 
 static void destroy(gr_d3d9_device *device) {
+    gr_d3d9_trace_end(device);
     gr_d3d9_screen_leave(&device->screen);
     gr_d3d9_platform_destroy_cursor(device->cursor.handle);
     unbind_all(device);
@@ -219,8 +222,10 @@ HRESULT gr_d3d9_device_create(gr_d3d9_direct3d *direct3d, const D3DDEVICE_CREATI
     device->creation = *creation;
     device->ex = direct3d->ex;
     HRESULT result = start(device, parameters);
+    if (SUCCEEDED(result)) result = gr_d3d9_trace_inherit(device);
     if (FAILED(result)) {
         memcpy(direct3d->monitor.message, device->monitor.message, sizeof device->monitor.message);
+        if (direct3d->monitor.log) gr_d3d9_log_refusal(direct3d->monitor.log, device->monitor.message);
         destroy(device);
         return result;
     }

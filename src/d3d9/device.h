@@ -48,6 +48,10 @@ struct gr_d3d9_device {
     gr_d3d9_options options;
     bool has_sort_key; /* from gr_d3d9_set_sort_depth */
     int64_t sort_key;
+    bool has_sorted;             /* this frame has had a draw in painter's order */
+    struct gr_d3d9_trace *trace; /* NULL: none */
+    uint64_t frame;              /* counts Present, on any swap chain */
+    uint32_t objects_made;
 
     struct gr_d3d9_swap_chain *swap_chain;
     struct gr_d3d9_surface *automatic_depth;

@@ -4,6 +4,7 @@
 #include "d3d9/device.h"
 #include "d3d9/exports.h"
 #include "d3d9/formats.h"
+#include "d3d9/log.h"
 #include "d3d9/platform.h"
 
 #include <goldrast/d3d9.h>
@@ -307,6 +308,7 @@ static gr_d3d9_direct3d *create(bool ex) {
     atomic_init(&direct3d->references, 1);
     gr_d3d9_platform_list_modes(&direct3d->modes);
     direct3d->ex = ex;
+    (void)gr_d3d9_log_from_environment(&direct3d->monitor.log, &direct3d->trace_error);
     return direct3d;
 }
 

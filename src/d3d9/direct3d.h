@@ -18,7 +18,8 @@ typedef struct gr_d3d9_direct3d {
     gr_d3d9_monitor monitor;
     bool ex;                      /* it was made by Direct3DCreate9Ex */
     gr_context_desc context_desc; /* for new devices */
-    gr_d3d9_modes modes;          /* as they were at its creation */
+    gr_error trace_error; /* why the trace that the environment asks for cannot be had, which fails CreateDevice */
+    gr_d3d9_modes modes;  /* as they were at its creation */
 } gr_d3d9_direct3d;
 
 /* The display's modes in `format`, from the smallest. False past the last. */

@@ -3,6 +3,7 @@
 #include "d3d9/options.h"
 #include "d3d9/slots.h"
 #include "d3d9/texture.h"
+#include "d3d9/trace.h"
 
 static HRESULT WINAPI device_BeginScene(IDirect3DDevice9Ex *self) {
     GR_D3D9_DEVICE_METHOD(self);
@@ -51,10 +52,11 @@ static HRESULT submit_with_options(gr_d3d9_device *device, gr_d3d9_draw_call cal
     gr_fixed_transform transform;
     if (device->options.fixed_transform) gr_d3d9_choose_transform(device, &call, &transform);
     if (device->options.painter_order) gr_d3d9_choose_order(device, &call);
+    device->has_sorted |= call.sorted;
     return submit(device, &call);
 }
 
-static HRESULT draw(gr_d3d9_device *device, const gr_d3d9_draw_call *call) {
+static HRESULT prepare_and_submit(gr_d3d9_device *device, const gr_d3d9_draw_call *call) {
     GR_D3D9_TRY(gr_d3d9_prepare_inputs(device));
     if (call->indexed && !call->indices) {
         if (!device->bound[GR_D3D9_BIND_INDICES]) /* Windows reports no error */
@@ -63,6 +65,10 @@ static HRESULT draw(gr_d3d9_device *device, const gr_d3d9_draw_call *call) {
     }
     bool plain = !device->options.fixed_transform && !device->options.painter_order;
     return plain ? submit(device, call) : submit_with_options(device, *call);
+}
+
+static HRESULT draw(gr_d3d9_device *device, const gr_d3d9_draw_call *call) {
+    return device->trace ? gr_d3d9_trace_draw(device, call, prepare_and_submit) : prepare_and_submit(device, call);
 }
 
 static HRESULT WINAPI device_DrawPrimitive(IDirect3DDevice9Ex *self, D3DPRIMITIVETYPE type, UINT first, UINT count) {

@@ -1,5 +1,6 @@
 #include "d3d9/monitor.h"
 
+#include "d3d9/log.h"
 #include "d3d9/platform.h"
 
 #include <stdarg.h>
@@ -18,18 +19,24 @@ bool gr_d3d9_monitor_init(gr_d3d9_monitor *monitor, bool shared) {
 }
 
 void gr_d3d9_monitor_destroy(gr_d3d9_monitor *monitor) {
+    gr_d3d9_log_close(monitor->log);
     if (monitor->shared) pthread_mutex_destroy(&monitor->mutex);
 }
 
-void gr_d3d9_refuse(gr_d3d9_monitor *monitor, const char *format, ...) {
+const char *gr_d3d9_method_name(const gr_d3d9_monitor *monitor) {
     const char *separator = strrchr(monitor->function, '_');
+    return separator ? separator + 1 : monitor->function;
+}
+
+void gr_d3d9_refuse(gr_d3d9_monitor *monitor, const char *format, ...) {
     char reason[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     char message[sizeof monitor->message];
-    (void)snprintf(message, sizeof message, "%s: %s", separator ? separator + 1 : monitor->function, reason);
+    (void)snprintf(message, sizeof message, "%s: %s", gr_d3d9_method_name(monitor), reason);
+    if (monitor->log) gr_d3d9_log_refusal(monitor->log, message);
     if (strcmp(message, monitor->message) == 0) return;
     memcpy(monitor->message, message, strlen(message) + 1);
     gr_d3d9_platform_log(message);

@@ -9,9 +9,10 @@
 
 /* The member `monitor` of an IDirect3D9 or a device, which the macros below call its host. */
 typedef struct gr_d3d9_monitor {
-    pthread_mutex_t mutex; /* recursive, since releasing private data runs the caller's code */
-    bool shared;           /* several threads may call; otherwise there is no mutex */
-    const char *function;  /* the method in progress, as `class_Method` */
+    pthread_mutex_t mutex;   /* recursive, since releasing private data runs the caller's code */
+    bool shared;             /* several threads may call; otherwise there is no mutex */
+    const char *function;    /* the method in progress, as `class_Method` */
+    struct gr_d3d9_log *log; /* NULL: there is no trace */
     char message[600];
 } gr_d3d9_monitor;
 
@@ -33,6 +34,9 @@ static inline void gr_d3d9_leave(gr_d3d9_monitor *const *monitor) {
 #define GR_D3D9_ENTER(host)                                                                                            \
     gr_d3d9_monitor *entered __attribute__((cleanup(gr_d3d9_leave), unused)) = gr_d3d9_enter(&(host)->monitor, __func__)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Of the method in progress. */
+const char *gr_d3d9_method_name(const gr_d3d9_monitor *monitor);
 
 /* Every refused call passes through here. */
 GR_PRINTF(2, 3) void gr_d3d9_refuse(gr_d3d9_monitor *monitor, const char *format, ...);

@@ -2,6 +2,7 @@
 
 void gr_d3d9_object_init(gr_d3d9_object *object, const gr_d3d9_class *kind, gr_d3d9_device *device) {
     *object = (gr_d3d9_object){.methods = kind->methods, .kind = kind, .device = device, .owner = object};
+    object->number = ++device->objects_made;
 }
 
 void *gr_d3d9_share(gr_d3d9_object *object) {

@@ -25,6 +25,7 @@ struct gr_d3d9_object {
     gr_d3d9_object *owner; /* the object whose counts it uses: itself, or the texture that it is a level of */
     struct gr_d3d9_private_data *private_data;
     uint32_t references, holds;
+    uint32_t number; /* its name in a trace: a device counts its objects from 1 */
     DWORD priority;
     bool managed;      /* it has a priority */
     bool blocks_reset; /* Reset fails while it has references */

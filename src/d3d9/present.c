@@ -1,5 +1,6 @@
 /* Presenting a frame, and reading it back. */
 #include "d3d9/swap_chain.h"
+#include "d3d9/trace.h"
 
 #include <stdlib.h>
 
@@ -99,7 +100,11 @@ HRESULT gr_d3d9_present(gr_d3d9_swap_chain *chain, const RECT *source, const REC
     }
     rotate(chain, spare);
     chain->present_count++;
+    HRESULT put_off = device->trace ? gr_d3d9_trace_present(device) : D3D_OK;
+    device->frame++;
+    device->has_sorted = false;
     GR_D3D9_TRY(gr_d3d9_core(device, gr_present(device->context, chain->front)));
+    GR_D3D9_TRY(put_off);
     GR_D3D9_TRY(show(chain, source, destination, window));
     return state;
 }

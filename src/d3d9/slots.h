@@ -77,6 +77,9 @@ HRESULT gr_d3d9_enable_light(gr_d3d9_device *device, DWORD index, bool enabled);
 /* defaults.c. Nothing may be bound. */
 void gr_d3d9_set_defaults(gr_d3d9_device *device, bool has_depth);
 
+/* What a render, stage or sampler state is on a new device that has no depth buffer. */
+uint32_t gr_d3d9_default_state(gr_d3d9_array array, uint32_t index);
+
 /* Whether a render state is part of a predefined state block. */
 bool gr_d3d9_render_state_is_in(uint32_t state, D3DSTATEBLOCKTYPE type);
 
