@@ -74,6 +74,9 @@ GR_API gr_status gr_d3d9_set_trace(struct IDirect3D9 *direct3d, const gr_d3d9_tr
 GR_API gr_status gr_d3d9_set_device_trace(struct IDirect3DDevice9 *device, const gr_d3d9_trace_desc *desc,
                                           gr_error *error);
 
+/* Adds to the device's refusals one that a layer above it made, if they are being traced. */
+GR_API void gr_d3d9_trace_refusal(struct IDirect3DDevice9 *device, const char *message);
+
 /* Writes the draws of the frame so far, and the tally of refusals. Fails if any of the trace has been lost. */
 GR_API gr_status gr_d3d9_report_trace(struct IDirect3DDevice9 *device, gr_error *error);
 

@@ -1,5 +1,6 @@
 #include "d3d9/log.h"
 
+#include "base/settings.h"
 #include "base/util.h"
 
 #include <errno.h>
@@ -67,8 +68,8 @@ void gr_d3d9_log_tally(gr_d3d9_log *log) {
 }
 
 /* It must not wait: Windows has by now ended the other threads, and one may have held the lock. */
-__attribute__((destructor)) static void write_tallies_at_exit(void) {
-    if (!logs_with_files || pthread_mutex_trylock(&exit_lock) != 0) return;
+__attribute__((destructor)) void gr_d3d9_log_before_exit(void) {
+    if (pthread_mutex_trylock(&exit_lock) != 0) return;
     for (gr_d3d9_log *log = logs_with_files; log; log = log->next) write_tally(log);
     pthread_mutex_unlock(&exit_lock);
 }
@@ -140,43 +141,34 @@ static bool parse_topics(const char *text, uint32_t *topics) {
     }
 }
 
-static bool parse_number(const char **text, uint32_t *out) {
-    const char *start = *text;
-    uint64_t number = 0;
-    for (; **text >= '0' && **text <= '9' && number <= INT32_MAX; ++*text)
-        number = number * 10 + (uint64_t)(**text - '0');
-    *out = (uint32_t)number;
-    return *text != start && number <= INT32_MAX;
-}
-
+/* A range, and perhaps "/N". */
 static bool parse_frames(const char *text, gr_d3d9_trace_desc *desc) {
-    if (!parse_number(&text, &desc->first_frame)) return false;
-    desc->frame_count = *text != '-';
-    if (*text == '-' && *++text && *text != '/') {
-        uint32_t last;
-        if (!parse_number(&text, &last) || last < desc->first_frame) return false;
-        desc->frame_count = last - desc->first_frame + 1;
-    }
-    if (*text != '/') return !*text;
-    text++;
-    return parse_number(&text, &desc->interval) && desc->interval && !*text;
+    char range[32] = {0};
+    size_t length = strcspn(text, "/");
+    if (length >= sizeof range) return false;
+    memcpy(range, text, length);
+    if (!gr_parse_range(range, &desc->first_frame, &desc->frame_count)) return false;
+    if (!text[length]) return true;
+    const char *interval = text + length + 1;
+    uint32_t unused;
+    return !strchr(interval, '-') && gr_parse_range(interval, &desc->interval, &unused) && desc->interval;
 }
 
 gr_status gr_d3d9_log_from_environment(gr_d3d9_log **log, gr_error *error) {
     *log = NULL;
-    const char *topics = getenv("GOLDRAST_D3D9_TRACE"), *frames = getenv("GOLDRAST_D3D9_TRACE_FRAMES");
-    if (!topics || !*topics) return GR_OK;
-    gr_d3d9_trace_desc desc = {.path = getenv("GOLDRAST_D3D9_TRACE_FILE")};
+    const char *topics = gr_setting("GOLDRAST_D3D9_TRACE"), *frames = gr_setting("GOLDRAST_D3D9_TRACE_FRAMES");
+    if (!topics) return GR_OK;
+    gr_d3d9_trace_desc desc = {.path = gr_setting("GOLDRAST_D3D9_TRACE_FILE")};
     if (!parse_topics(topics, &desc.topics))
         return gr_fail(error, GR_ERR_INVALID,
                        "GOLDRAST_D3D9_TRACE is \"%s\"; use all, or any of draws,refusals,blocks,samplers,times",
                        topics);
-    if (frames && *frames && !parse_frames(frames, &desc))
+    if (frames && !parse_frames(frames, &desc))
         return gr_fail(error, GR_ERR_INVALID,
                        "GOLDRAST_D3D9_TRACE_FRAMES is \"%s\"; use A-B, A- or A, with frames counted from 0, and add /N "
                        "for every Nth",
                        frames);
-    if (!desc.path || !*desc.path)
+    if (!desc.path)
         return gr_fail(error, GR_ERR_INVALID,
                        "GOLDRAST_D3D9_TRACE needs GOLDRAST_D3D9_TRACE_FILE; use a path, or - for standard error");
     return open_log(&desc, "GOLDRAST_D3D9_TRACE_FILE", log, error);

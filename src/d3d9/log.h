@@ -36,6 +36,9 @@ void gr_d3d9_log_refusal(gr_d3d9_log *log, const char *message);
 /* Writes the tally, unless nothing was refused since the last one. */
 void gr_d3d9_log_tally(gr_d3d9_log *log);
 
+/* Writes the tally of every log that has a file. It runs by itself when the process exits. */
+void gr_d3d9_log_before_exit(void);
+
 static inline const char *gr_d3d9_plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
 #endif

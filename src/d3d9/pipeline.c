@@ -270,6 +270,10 @@ gr_status gr_d3d9_pipeline_draw(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state
     return status;
 }
 
+const gr_draw_desc *gr_d3d9_pipeline_translation(const gr_d3d9_pipeline *pipeline, const gr_d3d9_state *state) {
+    return state->dirty & (FOR_PIXEL_STAGE | FOR_VERTEX_STAGE) || state->dirty_samplers ? NULL : &pipeline->desc;
+}
+
 gr_status gr_d3d9_pipeline_shade(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state, const gr_d3d9_linkage *outputs,
                                  uint32_t first, uint32_t count, gr_shaded_vertex *vertices, gr_error *error) {
     pipeline->outputs = outputs;

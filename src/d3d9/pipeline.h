@@ -44,6 +44,9 @@ void gr_d3d9_pipeline_forget(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state, c
 gr_status gr_d3d9_pipeline_draw(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state, const gr_d3d9_draw_call *call,
                                 gr_error *error);
 
+/* The last translation, or NULL if state that chooses its shaders may have changed since. */
+const gr_draw_desc *gr_d3d9_pipeline_translation(const gr_d3d9_pipeline *pipeline, const gr_d3d9_state *state);
+
 /* Runs the vertex stage alone on vertices of the bound streams. It gives `outputs`, a point size and, in fixed
  * function, clip distances. */
 gr_status gr_d3d9_pipeline_shade(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state, const gr_d3d9_linkage *outputs,

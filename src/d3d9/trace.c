@@ -3,6 +3,8 @@
 #include "d3d9/describe.h"
 #include "d3d9/log.h"
 
+#include <goldrast/inspect.h>
+
 #include <stdlib.h>
 #include <time.h>
 
@@ -69,6 +71,19 @@ static void note_samplers(gr_d3d9_device *device) {
     }
 }
 
+/* What a capture can select the draw by. */
+static void describe_selectors(gr_d3d9_text *text, const gr_d3d9_device *device, bool submitted) {
+    const char *scope = gr_scope_path(device->context);
+    if (*scope) gr_d3d9_append(text, "    scope: %s\n", scope);
+    const gr_draw_desc *desc = submitted ? gr_d3d9_pipeline_translation(device->pipeline, &device->state) : NULL;
+    if (!desc) return;
+    gr_d3d9_append(text, "    capture hashes: vertex %016" PRIx64,
+                   gr_shader_hash(device->context, desc->vertex.shader));
+    if (desc->fragment.shader.id)
+        gr_d3d9_append(text, " pixel %016" PRIx64, gr_shader_hash(device->context, desc->fragment.shader));
+    gr_d3d9_append(text, "\n");
+}
+
 /* NULL if there is no room for a new group. */
 static gr_d3d9_count *add_to_group(gr_d3d9_device *device, const gr_d3d9_draw_call *call, HRESULT result) {
     gr_d3d9_trace *trace = device->trace;
@@ -77,6 +92,7 @@ static gr_d3d9_count *add_to_group(gr_d3d9_device *device, const gr_d3d9_draw_ca
     append_call(text, device, call, result);
     gr_d3d9_append(text, "\n");
     gr_d3d9_describe_draw(text, device, call);
+    describe_selectors(text, device, SUCCEEDED(result) && call->primitive_count);
     gr_d3d9_count *group = gr_d3d9_tally_add(&trace->groups, text->chars);
     trace->primitives += call->primitive_count;
     if (group && group->count == 1) group->first = trace->draws;
@@ -210,6 +226,12 @@ void gr_d3d9_trace_end(gr_d3d9_device *device) {
     device->monitor.log = NULL;
 }
 
+static void at_frame_limit(void *user) {
+    const gr_d3d9_device *device = user;
+    if (device->trace) gr_d3d9_log_tally(device->trace->log);
+    gr_d3d9_log_before_exit();
+}
+
 static gr_status start(gr_d3d9_device *device, const gr_d3d9_trace_desc *desc, gr_error *error) {
     gr_d3d9_log *log;
     GR_TRY(gr_d3d9_log_open(desc, &log, error));
@@ -220,6 +242,7 @@ static gr_status start(gr_d3d9_device *device, const gr_d3d9_trace_desc *desc, g
     }
     gr_d3d9_trace_end(device);
     if (!trace) return GR_OK;
+    gr_context_before_exit(device->context, at_frame_limit, device);
     log->frame = &device->frame;
     trace->log = device->monitor.log = log;
     device->trace = trace;
@@ -247,6 +270,11 @@ gr_status gr_d3d9_set_trace(IDirect3D9 *self, const gr_d3d9_trace_desc *desc, gr
 gr_status gr_d3d9_set_device_trace(IDirect3DDevice9 *self, const gr_d3d9_trace_desc *desc, gr_error *error) {
     GR_D3D9_DEVICE_METHOD(self);
     return start(device, desc, error);
+}
+
+void gr_d3d9_trace_refusal(IDirect3DDevice9 *self, const char *message) {
+    GR_D3D9_DEVICE_METHOD(self);
+    if (device->trace) gr_d3d9_log_refusal(device->trace->log, message);
 }
 
 gr_status gr_d3d9_report_trace(IDirect3DDevice9 *self, gr_error *error) {

@@ -2,6 +2,8 @@
 #include "canvas.h"
 #include "rig.h"
 
+#include <goldrast/inspect.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +25,16 @@ static void trace(gr_d3d9_trace_desc desc) {
     text[length = 0] = '\0';
 }
 
-/* Object numbers and times are not the subject: "#12" becomes "#N", and ", 3.5 us" becomes ", T us". */
+/* Object numbers, times and hashes are not the subject: "#12" becomes "#N", "3.5 us" "T us", and a hash "H". */
 static void expect_text(const char *expected) {
     char *out = text;
     for (const char *in = text; *in;) {
         size_t digits = strspn(in, "0123456789.");
         bool object = digits && in > text && out[-1] == '#';
-        if (object || (digits && strncmp(in + digits, " us", 3) == 0)) {
+        if (strspn(in, "0123456789abcdef") == 16) {
+            in += 16;
+            *out++ = 'H';
+        } else if (object || (digits && strncmp(in + digits, " us", 3) == 0)) {
             in += digits;
             *out++ = object ? 'N' : 'T';
         } else {
@@ -50,6 +55,7 @@ static void refuse(void) { cr_assert_eq(IDirect3DDevice9_BeginScene(canvas), D3D
     "    depth: #N 32x32 D24S8\n"                                                                                      \
     "    viewport: 32x32 at 0,0 z 0 to 1\n"                                                                            \
     "    vertices: FVF 0x42 POSITION0=FLOAT3@0+0 COLOR0=D3DCOLOR@0+12 stride 16\n"
+#define HASHES "    capture hashes: vertex H pixel H\n"
 #define FIRST_STAGE "    stage 0: COLOROP=MODULATE COLORARG1=TEXTURE COLORARG2=CURRENT ALPHAOP=SELECTARG1\n"
 
 Test(diagnostics, draws_samplers_and_frames, .init = canvas_open, .fini = canvas_close) {
@@ -65,9 +71,9 @@ Test(diagnostics, draws_samplers_and_frames, .init = canvas_open, .fini = canvas
     present();
     expect_text("frame 0: 4 draws, 8 primitives, 2 groups\n"
                 "  group 0: 2 draws from draw 0, 4 primitives\n" FILL_STATE FIRST_STAGE
-                "    render: ZENABLE=TRUE CULLMODE=NONE LIGHTING=FALSE\n"
+                "    render: ZENABLE=TRUE CULLMODE=NONE LIGHTING=FALSE\n" HASHES
                 "  group 1: 2 draws from draw 1, 4 primitives\n" FILL_STATE FIRST_STAGE
-                "    render: ZENABLE=TRUE SRCBLEND=SRCALPHA CULLMODE=NONE FOGEND=0.1 LIGHTING=FALSE\n");
+                "    render: ZENABLE=TRUE SRCBLEND=SRCALPHA CULLMODE=NONE FOGEND=0.1 LIGHTING=FALSE\n" HASHES);
 
     canvas_texture(0, D3DFMT_A8R8G8B8, 1, 1, &(D3DCOLOR){GREEN}, 4);
     canvas_texture(1, D3DFMT_A8R8G8B8, 1, 1, &(D3DCOLOR){GREEN}, 4); /* of a disabled stage */
@@ -82,7 +88,7 @@ Test(diagnostics, draws_samplers_and_frames, .init = canvas_open, .fini = canvas
                 "  group 0: 2 draws from draw 0, 4 primitives\n" FILL_STATE
                 "    stage 0: COLOROP=MODULATE COLORARG1=TEXTURE COLORARG2=TFACTOR|COMPLEMENT ALPHAOP=SELECTARG1\n"
                 "    sampler 0: texture #N 1x1 A8R8G8B8 levels 1" SAMPLER
-                "    render: ZENABLE=TRUE CULLMODE=NONE LIGHTING=FALSE\n");
+                "    render: ZENABLE=TRUE CULLMODE=NONE LIGHTING=FALSE\n" HASHES);
 
     /* mov oC0, c0. The hash is the XXH64 of these bytes. */
     static const DWORD code[] = {0xffff0200, 0x02000001, 0x800f0800, 0xa0e40000, 0x0000ffff};
@@ -91,10 +97,13 @@ Test(diagnostics, draws_samplers_and_frames, .init = canvas_open, .fini = canvas
     CANVAS(SetPixelShader, shader);
     rig_release(shader);
     trace((gr_d3d9_trace_desc){.topics = GR_D3D9_TRACE_DRAWS});
+    gr_scope_begin(gr_d3d9_device_context(canvas), "jet");
     canvas_fill(0.5f, RED);
+    gr_scope_end(gr_d3d9_device_context(canvas));
     cr_expect(FAILED(IDirect3DDevice9_DrawPrimitive(canvas, 9, 0, 1)));
     present();
     cr_expect(strstr(text, "\n    refused DrawPrimitive 9\n") && !strstr(text, "sampler"), "%s", text);
+    cr_expect(strstr(text, "\n    scope: jet\n"), "%s", text);
     cr_expect(strstr(text, " ps_2_0 bytecode 9f28bc986448e820\n"), "%s", text);
 
     trace((gr_d3d9_trace_desc){.topics = GR_D3D9_TRACE_DRAWS, .first_frame = 3, .frame_count = 6, .interval = 3});
@@ -228,22 +237,24 @@ Test(diagnostics, bad_settings_are_named) {
                 "tally: 1 refusal\n  1 x CreateDevice: adapter is 1; there is only adapter 0\n");
 }
 
-Test(diagnostics, a_program_that_never_releases_gets_its_tally) {
+static void run_and_exit(const char *frame_limit, int frames) {
     char path[] = "/tmp/goldrast-trace-XXXXXX";
     int file = mkstemp(path);
     cr_assert(file >= 0);
     set_environment("refusals,draws", "1-/2", path);
     setenv("GOLDRAST_THREADS", "1", 1);
+    setenv("GOLDRAST_FRAME_LIMIT", frame_limit, 1);
     pid_t child = fork();
     if (child == 0) {
         if (FAILED(create_device(Direct3DCreate9(D3D_SDK_VERSION), 0))) _exit(1);
-        for (int i = 0; i < 5; i++) {
+        for (int i = 0; i < frames; i++) {
             IDirect3DDevice9_EndScene(canvas);
             IDirect3DDevice9_Present(canvas, NULL, NULL, NULL, NULL);
         }
         exit(0);
     }
     cr_assert_eq(waitpid(child, NULL, 0), child);
+    memset(text, 0, sizeof text);
     cr_expect(read(file, text, sizeof text - 1) > 0);
     close(file);
     unlink(path);
@@ -251,4 +262,9 @@ Test(diagnostics, a_program_that_never_releases_gets_its_tally) {
                 "frame 1: 0 draws, 0 primitives, 0 groups\n"
                 "frame 3: 0 draws, 0 primitives, 0 groups\n"
                 "tally: 5 refusals\n  5 x EndScene: no scene has begun\n");
+}
+
+Test(diagnostics, a_program_that_never_releases_gets_its_tally) {
+    run_and_exit("", 5);
+    run_and_exit("5", 9);
 }
