@@ -13,6 +13,6 @@ $(D3D9_HEADERS): $(BUILD)/include/%:
 	@ln -sf $(abspath $(MINGW_INCLUDE))/$* $@
 endif
 
-D3D9_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/d3d9/*.c tests/d3d9/*.c src/ddraw/*.c tests/ddraw/*.c))
+D3D9_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/d3d9/*.c src/guest/*.c tests/guest/*.c tests/d3d9/*.c src/ddraw/*.c tests/ddraw/*.c))
 $(D3D9_OBJECTS): INCLUDES += $(D3D9_INCLUDES) -DCONST_VTABLE -DCOBJMACROS
 $(D3D9_OBJECTS): | $(D3D9_HEADERS)

@@ -16,7 +16,8 @@ typedef struct gr_guest_desc {
     /* For a guest with holes, in place of `memory`: where these bytes lie, in one piece, or NULL if they do not. */
     void *(*map)(void *user, uint32_t address, uint32_t size, bool writing);
 
-    /* Required. A block is aligned to 16 bytes; 0 if there is no room. */
+    /* Required. A block is aligned to 16 bytes; 0 if there is no room. It stays at one place in the host until it is
+     * released. */
     uint32_t (*allocate)(void *user, uint32_t size);
     void (*release)(void *user, uint32_t address);
     /* Required. The address at which the guest calls the shim named "Interface::Method"; 0 if there is none. */

@@ -69,7 +69,7 @@ static HRESULT WINAPI index_GetDesc(IDirect3DIndexBuffer9 *self, D3DINDEXBUFFER_
 static void destroy(gr_d3d9_object *object) {
     gr_d3d9_buffer *buffer = (gr_d3d9_buffer *)object;
     if (buffer->buffer.id) gr_buffer_destroy(object->device->context, buffer->buffer);
-    gr_aligned_free(buffer->memory);
+    if (!buffer->borrowed) gr_aligned_free(buffer->memory);
     free(buffer);
 }
 

@@ -9,6 +9,7 @@ typedef struct gr_d3d9_buffer {
     gr_d3d9_object object;
     gr_buffer buffer;
     uint8_t *memory;
+    bool borrowed; /* `memory` was moved into a guest before the first lock returned, and is not ours to free */
     UINT size;
     DWORD usage, fvf;
     D3DFORMAT format;

@@ -27,6 +27,7 @@ static void detach_all(gr_d3d9_device *device) {
 }
 
 static void destroy(gr_d3d9_device *device) {
+    gr_d3d9_announce_end(device->direct3d, device);
     gr_d3d9_trace_end(device);
     gr_d3d9_screen_leave(&device->screen);
     gr_d3d9_platform_destroy_cursor(device->cursor.handle);

@@ -22,6 +22,7 @@ static ULONG WINAPI direct3d_Release(IDirect3D9Ex *self) {
     gr_d3d9_direct3d *direct3d = (gr_d3d9_direct3d *)self;
     ULONG left = --direct3d->references;
     if (left == 0) {
+        gr_d3d9_announce_end(direct3d, direct3d);
         gr_d3d9_monitor_destroy(&direct3d->monitor);
         free(direct3d);
     }

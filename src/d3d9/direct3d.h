@@ -20,7 +20,15 @@ typedef struct gr_d3d9_direct3d {
     gr_context_desc context_desc; /* for new devices */
     gr_error trace_error; /* why the trace that the environment asks for cannot be had, which fails CreateDevice */
     gr_d3d9_modes modes;  /* as they were at its creation */
+
+    /* Told of this object, its devices and all theirs, as each is about to be freed. May be NULL. */
+    void (*watcher)(void *user, void *object);
+    void *watcher_user;
 } gr_d3d9_direct3d;
+
+static inline void gr_d3d9_announce_end(const gr_d3d9_direct3d *direct3d, void *object) {
+    if (direct3d->watcher) direct3d->watcher(direct3d->watcher_user, object);
+}
 
 /* The display's modes in `format`, from the smallest. False past the last. */
 bool gr_d3d9_adapter_mode(const gr_d3d9_direct3d *direct3d, D3DFORMAT format, UINT index, D3DDISPLAYMODE *mode);

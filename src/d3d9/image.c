@@ -160,6 +160,8 @@ static HRESULT allocate(gr_d3d9_image *image) {
     if (lives_in_memory(image)) {
         image->memory = desc->user_memory ? desc->user_memory : gr_aligned_calloc((size_t)size);
         if (!image->memory) return GR_D3D9_NO_MEMORY(image->device);
+        image->memory_size = (size_t)size;
+        image->borrowed = desc->user_memory;
         image->stale = desc->pool != D3DPOOL_DEFAULT || image->format->decode;
     }
     if (desc->type != D3DRTYPE_SURFACE && (desc->pool == D3DPOOL_MANAGED || desc->pool == D3DPOOL_SYSTEMMEM)) {
@@ -199,6 +201,6 @@ HRESULT gr_d3d9_image_init(gr_d3d9_image *image, gr_d3d9_device *device, const g
 void gr_d3d9_image_free(gr_d3d9_image *image) {
     if (image->texture.id) gr_texture_destroy(image->device->context, image->texture);
     image->device->video_memory -= image->video_memory;
-    if (!image->desc.user_memory) gr_aligned_free(image->memory);
+    if (!image->borrowed) gr_aligned_free(image->memory);
     free(image->dirty);
 }

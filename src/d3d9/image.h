@@ -37,7 +37,8 @@ typedef struct gr_d3d9_image {
     uint32_t stored_levels; /* with those that are generated */
     gr_texture texture;     /* outside the default pool, made at the first draw that needs it */
     uint8_t *memory;
-    size_t face_size, level_offsets[GR_MAX_LEVELS];
+    bool borrowed; /* `memory` is the program's or a guest's, and not ours to free */
+    size_t memory_size, face_size, level_offsets[GR_MAX_LEVELS];
     uint64_t video_memory;
     uint32_t locks; /* how many levels are locked */
     bool has_dc;    /* the one lock is GDI's */

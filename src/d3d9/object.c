@@ -15,6 +15,7 @@ void *gr_d3d9_share(gr_d3d9_object *object) {
 
 static void destroy_if_unused(gr_d3d9_object *object) {
     if (object->references || object->holds) return;
+    gr_d3d9_announce_end(object->device->direct3d, object);
     gr_d3d9_free_all_private_data(object);
     object->kind->destroy(object);
 }

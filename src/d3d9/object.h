@@ -46,6 +46,9 @@ HRESULT gr_d3d9_check_device(gr_d3d9_device *device, const void *object);
 
 void gr_d3d9_free_all_private_data(gr_d3d9_object *object);
 
+/* What was stored with D3DSPD_IUNKNOWN, with no reference added, or NULL. */
+IUnknown *gr_d3d9_private_object(gr_d3d9_object *object, REFGUID guid);
+
 /* The methods, for any interface. */
 HRESULT gr_d3d9_QueryInterface(void *self, REFIID iid, void **out);
 ULONG gr_d3d9_AddRef(void *self);

@@ -33,6 +33,11 @@ void gr_d3d9_free_all_private_data(gr_d3d9_object *object) {
     while (object->private_data) unlink_entry(&object->private_data);
 }
 
+IUnknown *gr_d3d9_private_object(gr_d3d9_object *object, REFGUID guid) {
+    const entry *found = *find(object, guid);
+    return found ? found->object : NULL;
+}
+
 HRESULT gr_d3d9_SetPrivateData(void *self, REFGUID guid, const void *data, DWORD size, DWORD flags) {
     gr_d3d9_object *object = self;
     GR_D3D9_ENTER(object->device);

@@ -42,14 +42,14 @@ SHADER_CLASS(vertex, IDirect3DVertexShader9)
 SHADER_CLASS(pixel, IDirect3DPixelShader9)
 
 /* A mixed device accepts what needs software vertex processing in either mode. */
-static HRESULT create(gr_d3d9_device *device, gr_stage stage, const DWORD *code, void **out) {
+HRESULT gr_d3d9_shader_create(gr_d3d9_device *device, gr_stage stage, const DWORD *code, size_t limit, void **out) {
     GR_D3D9_REQUIRE(device, out);
     *out = NULL;
     GR_D3D9_REQUIRE(device, code);
     bool software = !(device->creation.BehaviorFlags & D3DCREATE_HARDWARE_VERTEXPROCESSING);
     gr_d3d9_bytecode *bytecode;
     gr_error error;
-    gr_status status = gr_d3d9_bytecode_create((const uint32_t *)code, SIZE_MAX, stage, software, &bytecode, &error);
+    gr_status status = gr_d3d9_bytecode_create((const uint32_t *)code, limit, stage, software, &bytecode, &error);
     if (status == GR_OK) status = gr_d3d9_bytecode_check_size(bytecode, &error);
     gr_d3d9_shader *shader = status == GR_OK ? malloc(sizeof *shader) : NULL;
     if (!shader) {
@@ -81,13 +81,13 @@ static HRESULT get_constants(gr_d3d9_device *device, gr_d3d9_slots slots, void *
 static HRESULT WINAPI device_CreateVertexShader(IDirect3DDevice9Ex *self, const DWORD *code,
                                                 IDirect3DVertexShader9 **out) {
     GR_D3D9_DEVICE_METHOD(self);
-    return create(device, GR_STAGE_VERTEX, code, (void **)out);
+    return gr_d3d9_shader_create(device, GR_STAGE_VERTEX, code, SIZE_MAX, (void **)out);
 }
 
 static HRESULT WINAPI device_CreatePixelShader(IDirect3DDevice9Ex *self, const DWORD *code,
                                                IDirect3DPixelShader9 **out) {
     GR_D3D9_DEVICE_METHOD(self);
-    return create(device, GR_STAGE_FRAGMENT, code, (void **)out);
+    return gr_d3d9_shader_create(device, GR_STAGE_FRAGMENT, code, SIZE_MAX, (void **)out);
 }
 
 static HRESULT WINAPI device_SetVertexShader(IDirect3DDevice9Ex *self, IDirect3DVertexShader9 *shader) {

@@ -9,4 +9,7 @@ typedef struct gr_d3d9_shader {
     gr_d3d9_bytecode *bytecode;
 } gr_d3d9_shader;
 
+/* CreateVertexShader or CreatePixelShader, which reads no more than `limit` tokens. */
+HRESULT gr_d3d9_shader_create(gr_d3d9_device *device, gr_stage stage, const DWORD *code, size_t limit, void **out);
+
 #endif

@@ -104,6 +104,7 @@ static HRESULT WINAPI volume_UnlockBox(IDirect3DVolume9 *self) {
 }
 
 void gr_d3d9_surface_finish(gr_d3d9_surface *surface) {
+    if (surface->object.owner != &surface->object) gr_d3d9_announce_end(surface->object.device->direct3d, surface);
     gr_d3d9_free_all_private_data(&surface->object);
     if (surface->dc.handle) gr_d3d9_platform_destroy_dc(surface->dc);
     gr_aligned_free(surface->staging);

@@ -9,12 +9,13 @@
 #include <goldrast/guest.h>
 
 enum { GR_GUEST_WORDS = 11, GR_GUEST_CLASSES = 32 };
+enum { GR_GUEST_ADD_REF = 1, GR_GUEST_RELEASE = 2 }; /* slots */
 
 typedef struct gr_guest_class gr_guest_class;
 typedef struct gr_guest_frame gr_guest_frame;
 
 /* `enter` sets frame->host[at], and may not change any object. `leave` runs after the method, even one that refused,
- * and may be NULL. Neither runs for a word of 0, which is NULL to the host. */
+ * from the last argument to the first, and may be NULL. Neither runs for a word of 0, which is NULL to the host. */
 typedef struct gr_guest_kind {
     gr_status (*enter)(gr_guest_frame *frame, uint32_t at);
     gr_status (*leave)(gr_guest_frame *frame, uint32_t at);
@@ -62,8 +63,7 @@ typedef struct gr_guest_entry {
     uint32_t references; /* that the guest has */
     bool watched;        /* Direct3D says when it goes. Any other object goes when Release returns 0. */
 
-    uint32_t memory;  /* the guest address of its bytes, once it has been locked */
-    bool owns_memory; /* it is a block of the guest's allocator */
+    uint32_t memory;  /* the block that holds its bytes, once it has been locked */
     uint32_t staging; /* the block that stands for a surface's staging memory */
     uint32_t focus, window;
 } gr_guest_entry;
@@ -102,7 +102,7 @@ struct gr_guest_frame {
     gr_guest_entry *self;
     uint32_t words[GR_GUEST_WORDS];
     void *host[GR_GUEST_WORDS];
-    uint32_t copied[GR_GUEST_WORDS]; /* how many bytes of `host` are to go back to the guest */
+    uint32_t copied[GR_GUEST_WORDS]; /* how many bytes of `host` are a copy of the guest's */
     gr_guest_result result;
     gr_status status; /* a method that finds a fault itself sets this */
     gr_error *error;

@@ -16,7 +16,7 @@
 
 /* An argument is the macro that gives its value to the host, then the members of its gr_guest_argument. */
 #define GR_GUEST_AS_UNSIGNED(at) frame->words[at]
-#define GR_GUEST_AS_SIGNED(at) (int32_t)frame->words[at]
+#define GR_GUEST_AS_SIGNED(at) (int32_t) frame->words[at]
 #define GR_GUEST_AS_FLOAT(at) gr_guest_float(frame->words[at])
 #define GR_GUEST_AS_POINTER(at) frame->host[at]
 
@@ -90,10 +90,13 @@ static inline float gr_guest_float(uint32_t word) {
 #define GR_GUEST_EACH_7(f, method, a, b, c, d, e, g) GR_GUEST_EACH_6(f, method, a, b, c, d, e), f(6, g)
 #define GR_GUEST_EACH_8(f, method, a, b, c, d, e, g, h) GR_GUEST_EACH_7(f, method, a, b, c, d, e, g), f(7, h)
 #define GR_GUEST_EACH_9(f, method, a, b, c, d, e, g, h, i) GR_GUEST_EACH_8(f, method, a, b, c, d, e, g, h), f(8, i)
-#define GR_GUEST_EACH_10(f, method, a, b, c, d, e, g, h, i, j) GR_GUEST_EACH_9(f, method, a, b, c, d, e, g, h, i), f(9, j)
-#define GR_GUEST_EACH_11(f, method, a, b, c, d, e, g, h, i, j, k) GR_GUEST_EACH_10(f, method, a, b, c, d, e, g, h, i, j), f(10, k)
+#define GR_GUEST_EACH_10(f, method, a, b, c, d, e, g, h, i, j)                                                         \
+    GR_GUEST_EACH_9(f, method, a, b, c, d, e, g, h, i), f(9, j)
+#define GR_GUEST_EACH_11(f, method, a, b, c, d, e, g, h, i, j, k)                                                      \
+    GR_GUEST_EACH_10(f, method, a, b, c, d, e, g, h, i, j), f(10, k)
 #define GR_GUEST_VALUE(at, argument) GR_GUEST_HEAD argument(at)
-#define GR_GUEST_MEMBERS(at, argument) {GR_GUEST_TAIL argument}
+#define GR_GUEST_MEMBERS(at, argument)                                                                                 \
+    { GR_GUEST_TAIL argument }
 
 #define GR_GUEST_FUNCTION(I, ...) GR_GUEST_JOIN(run_##I##_, GR_GUEST_NAME(__VA_ARGS__))
 
@@ -107,7 +110,8 @@ static inline float gr_guest_float(uint32_t word) {
 #define GR_GUEST_CALL_EXPORT(I, RETURNS, ...)                                                                          \
     static void GR_GUEST_FUNCTION(I, __VA_ARGS__)(gr_guest_frame * frame) {                                            \
         (void)frame;                                                                                                   \
-        RETURNS((GR_GUEST_NAME(__VA_ARGS__)(GR_GUEST_APPLY(GR_GUEST_TAIL, GR_GUEST_EACH(GR_GUEST_VALUE, __VA_ARGS__))))); \
+        RETURNS(                                                                                                       \
+            (GR_GUEST_NAME(__VA_ARGS__)(GR_GUEST_APPLY(GR_GUEST_TAIL, GR_GUEST_EACH(GR_GUEST_VALUE, __VA_ARGS__)))));  \
     }
 
 #define GR_GUEST_DESCRIBE(prefix, slot, I, returns, ...)                                                               \
