@@ -4,6 +4,7 @@
 #define GOLDRAST_GUEST_H
 
 #include "context.h"
+#include "d3d9.h"
 
 /* One thread at a time may use a bridge. */
 typedef struct gr_guest gr_guest;
@@ -29,7 +30,8 @@ typedef struct gr_guest_desc {
     bool (*call)(void *user, uint32_t function, const uint32_t *arguments, uint32_t count, uint32_t *eax);
     void *user;
 
-    gr_context_desc context; /* of each device; its strings must outlive the bridge */
+    gr_context_desc context;  /* of each device; its strings must outlive the bridge */
+    gr_d3d9_trace_desc trace; /* of the bridge and each device; no topics: as GOLDRAST_D3D9_TRACE asks */
 } gr_guest_desc;
 
 GR_API gr_status gr_guest_create(const gr_guest_desc *desc, gr_guest **guest, gr_error *error);

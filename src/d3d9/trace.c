@@ -252,7 +252,7 @@ static gr_status start(gr_d3d9_device *device, const gr_d3d9_trace_desc *desc, g
 HRESULT gr_d3d9_trace_inherit(gr_d3d9_device *device) {
     const gr_d3d9_log *log = device->direct3d->monitor.log;
     gr_error error = device->direct3d->trace_error;
-    gr_status status = log ? start(device, &log->desc, &error) : error.status;
+    gr_status status = log && error.status == GR_OK ? start(device, &log->desc, &error) : error.status;
     return gr_d3d9_result_of(&device->monitor, status, error.message);
 }
 

@@ -90,6 +90,7 @@ struct gr_guest {
     uint32_t first_free; /* plus 1 */
     uint32_t object_count, generation;
     gr_guest_entry *newest_device;
+    struct gr_d3d9_log *log; /* takes refusals while there is no device; NULL: there is no trace */
 
     gr_arena scratch; /* lasts until the outermost call returns */
     uint32_t depth;

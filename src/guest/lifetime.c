@@ -1,5 +1,6 @@
 /* Which class a Direct3D object has, when it goes, and the references that its private data holds. */
 #include "d3d9/device.h"
+#include "d3d9/log.h"
 #include "guest/direct3d.h"
 
 /* The classes whose objects start with a gr_d3d9_object. */
@@ -64,6 +65,8 @@ void gr_guest_watch(gr_guest *guest, gr_guest_entry *entry) {
     if (gr_guest_is_a(entry->type, &gr_guest_IDirect3D9)) {
         gr_d3d9_direct3d *direct3d = entry->host;
         gr_d3d9_configure(entry->host, &guest->desc.context);
+        if (guest->desc.trace.topics) /* a failure is kept for CreateDevice to report */
+            (void)gr_d3d9_set_trace(entry->host, &guest->log->desc, &direct3d->trace_error);
         direct3d->watcher = object_ends;
         direct3d->watcher_user = guest;
     } else if (gr_guest_is_a(entry->type, &gr_guest_IDirect3DDevice9)) {

@@ -1,4 +1,5 @@
 /* The list of shims, and what every call does. */
+#include "d3d9/log.h"
 #include "guest/direct3d.h"
 
 #include <stdlib.h>
@@ -77,6 +78,12 @@ gr_status gr_guest_create(const gr_guest_desc *desc, gr_guest **guest, gr_error 
     if (!made) return gr_fail(error, GR_ERR_MEMORY, "guest: out of memory");
     *made = (gr_guest){.desc = *desc, .shims = (gr_guest_bound_shim *)(made + 1), .shim_count = count};
     for (uint32_t i = 0; i < count; i++) made->shims[i] = shim_at(i);
+    gr_status status = desc->trace.topics ? gr_d3d9_log_open(&desc->trace, &made->log, error)
+                                          : gr_d3d9_log_from_environment(&made->log, error);
+    if (status != GR_OK) {
+        free(made);
+        return status;
+    }
     *guest = made;
     return GR_OK;
 }
@@ -99,6 +106,7 @@ void gr_guest_destroy(gr_guest *guest) {
         gr_guest_forget(guest, slots[i].entry);
     }
     for (uint32_t i = 0; i < GR_GUEST_CLASSES; i++) gr_guest_free(guest, guest->vtables[i]);
+    gr_d3d9_log_close(guest->log);
     gr_arena_free(&guest->scratch);
     free(guest->slots);
     free(guest);
@@ -164,6 +172,13 @@ static gr_status dispatch(gr_guest_frame *frame, gr_guest_bound_shim shim, uint3
     return shim.type->base ? run_method(frame, shim.type) : run(frame);
 }
 
+static void trace_refusal(const gr_guest *guest, const char *message) {
+    if (guest->newest_device)
+        gr_d3d9_trace_refusal(guest->newest_device->host, message);
+    else if (guest->log)
+        gr_d3d9_log_refusal(guest->log, message);
+}
+
 gr_status gr_guest_call(gr_guest *guest, uint32_t shim, uint32_t esp, gr_guest_result *result, gr_error *error) {
     if (result) *result = (gr_guest_result){.eax = (uint32_t)D3DERR_INVALIDCALL};
     if (!guest || !result) return gr_fail(error, GR_ERR_INVALID, "guest: the bridge or the result is NULL");
@@ -171,13 +186,15 @@ gr_status gr_guest_call(gr_guest *guest, uint32_t shim, uint32_t esp, gr_guest_r
         return gr_fail(error, GR_ERR_INVALID, "guest: the shim is %" PRIu32 "; there are %" PRIu32, shim,
                        guest->shim_count);
     gr_guest_bound_shim bound = guest->shims[shim];
-    gr_guest_frame frame = {.guest = guest, .method = bound.method, .error = error};
+    gr_error unwanted; /* a trace needs the message even if the host does not */
+    gr_guest_frame frame = {.guest = guest, .method = bound.method, .error = error ? error : &unwanted};
     frame.result.pop_bytes = argument_bytes(bound);
     frame.result.has_float = bound.method->returns == GR_GUEST_REAL;
     guest->depth++;
     gr_status status = dispatch(&frame, bound, esp);
     if (--guest->depth == 0 && guest->scratch.next) gr_arena_reset(&guest->scratch);
     if (status != GR_OK) frame.result.eax = bound.method->returns == GR_GUEST_STATUS ? (uint32_t)D3DERR_INVALIDCALL : 0;
+    if (status != GR_OK) trace_refusal(guest, frame.error->message);
     *result = frame.result;
     return status;
 }

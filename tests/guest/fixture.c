@@ -53,6 +53,8 @@ static bool window_size(void *user, uint32_t window, uint32_t *width, uint32_t *
     return window != 0;
 }
 
+gr_d3d9_trace_desc guest_trace;
+
 void guest_open(guest_fixture *g, uint32_t size) {
     *g = (guest_fixture){.memory = calloc(1, (size_t)size + size / 2 + 32), .size = size, .top = GUEST_HEAP};
     cr_assert(g->memory);
@@ -63,7 +65,8 @@ void guest_open(guest_fixture *g, uint32_t size) {
                           .resolve = resolve,
                           .window_size = window_size,
                           .user = g,
-                          .context.threads = 1};
+                          .context.threads = 1,
+                          .trace = guest_trace};
     cr_assert_eq(gr_guest_create(&desc, &g->bridge, &g->error), GR_OK, "%s", g->error.message);
 }
 

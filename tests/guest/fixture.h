@@ -26,6 +26,8 @@ typedef struct guest_fixture {
     uint32_t direct3d, device;
 } guest_fixture;
 
+extern gr_d3d9_trace_desc guest_trace; /* for the bridges that are opened from now on */
+
 /* Any window but 0 is 48x32. */
 void guest_open(guest_fixture *g, uint32_t size);
 
