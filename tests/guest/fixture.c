@@ -4,8 +4,7 @@
 #include <d3d9.h>
 #include <stdlib.h>
 
-/* The allocator's own words lie in the 16 bytes before each block, where a wild guest can spoil them, so it keeps
- * them in a second memory that follows the guest's. */
+/* A block's order and link. They lie past the guest's memory, where a wild guest cannot spoil them. */
 static uint32_t *header(guest_fixture *g, uint32_t address) {
     return (uint32_t *)(g->memory + ((size_t)g->size + 15) / 16 * 16) + (size_t)address / 16 * 2;
 }
@@ -55,10 +54,18 @@ static bool window_size(void *user, uint32_t window, uint32_t *width, uint32_t *
 
 gr_d3d9_trace_desc guest_trace;
 
-void guest_open(guest_fixture *g, uint32_t size) {
+static void *map(void *user, uint32_t address, uint32_t size, bool writing) {
+    (void)writing;
+    guest_fixture *g = user;
+    uint64_t end = (uint64_t)address + size;
+    return end <= GUEST_HOLE || (address >= GUEST_HEAP && end <= g->size) ? g->memory + address : NULL;
+}
+
+static void open_guest(guest_fixture *g, uint32_t size, bool hole) {
     *g = (guest_fixture){.memory = calloc(1, (size_t)size + size / 2 + 32), .size = size, .top = GUEST_HEAP};
     cr_assert(g->memory);
-    gr_guest_desc desc = {.memory = g->memory,
+    gr_guest_desc desc = {.memory = hole ? NULL : g->memory,
+                          .map = hole ? map : NULL,
                           .memory_size = size,
                           .allocate = allocate,
                           .release = release,
@@ -69,6 +76,9 @@ void guest_open(guest_fixture *g, uint32_t size) {
                           .trace = guest_trace};
     cr_assert_eq(gr_guest_create(&desc, &g->bridge, &g->error), GR_OK, "%s", g->error.message);
 }
+
+void guest_open(guest_fixture *g, uint32_t size) { open_guest(g, size, false); }
+void guest_open_with_hole(guest_fixture *g, uint32_t size) { open_guest(g, size, true); }
 
 void guest_open_device(guest_fixture *g, uint32_t size) {
     guest_open(g, size);

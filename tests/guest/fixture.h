@@ -7,6 +7,7 @@
 enum {
     GUEST_STACK = 0x1000,
     GUEST_DATA = 0x2000, /* up to GUEST_HEAP, for a test's own structures */
+    GUEST_HOLE = 0x1f000,
     GUEST_HEAP = 0x20000,
     GUEST_SHIMS = 0x70000000, /* shim N is at GUEST_SHIMS + N */
 };
@@ -30,6 +31,9 @@ extern gr_d3d9_trace_desc guest_trace; /* for the bridges that are opened from n
 
 /* Any window but 0 is 48x32. */
 void guest_open(guest_fixture *g, uint32_t size);
+
+/* The bridge gets `map` in place of `memory`, and cannot reach from GUEST_HOLE to GUEST_HEAP. */
+void guest_open_with_hole(guest_fixture *g, uint32_t size);
 
 /* Also makes `direct3d`, and a 64x64 `device` with a depth buffer. */
 void guest_open_device(guest_fixture *g, uint32_t size);
