@@ -10,3 +10,10 @@ test-environment:
 		cut -d '|' -f 2 -s docs/environment.md | grep -qF "\`$$name\`" || \
 			{ echo "docs/environment.md has no row for $$name" >&2; status=1; }; \
 	done; exit $$status
+
+# `make test-diagnostics` checks the Direct3D goldens with every diagnostic on. Sanitizers get only the small pictures.
+.PHONY: test-diagnostics
+test: test-diagnostics
+
+test-diagnostics: $(addprefix $(BUILD)/examples/,gallery imgui_demo $(if $(SANITIZE),,d3d9_scene)) $(BUILD)/goldrast
+	@sh mk/diagnostics.sh $(BUILD) $(filter $(BUILD)/examples/%,$^)

@@ -87,7 +87,7 @@ compare() {
 }
 
 check() {
-    render "$build/demo"
+    render "${GOLDENS_OUTPUT:-$build/demo}"
     [ "$names" != "$title" ] || echo "$(name=$title hash_in "$output")  $target"
     compare
 }

@@ -18,12 +18,17 @@ GR_API const char *gr_d3d9_device_message(struct IDirect3DDevice9 *device);
 /* The same, for DirectDraw. */
 GR_API const char *gr_ddraw_message(struct IDirectDraw7 *ddraw);
 
-/* Sets the threads, instruction set and frame folder of the devices that `direct3d` makes from now on.
+/* Sets the threads, instruction set, frame dumps and frame limit of the devices that `direct3d` makes from now on.
  * The strings in `desc` must last until they are made. */
 GR_API void gr_d3d9_configure(struct IDirect3D9 *direct3d, const gr_context_desc *desc);
 
 /* The context that `device` draws with. It lives as long as the device. */
 GR_API gr_context *gr_d3d9_device_context(struct IDirect3DDevice9 *device);
+
+/* gr_scope_begin and gr_scope_end on the device's context, under its lock. The events of D3DPERF_BeginEvent that are
+ * open on the drawing thread are scopes too, inside these. */
+GR_API gr_status gr_d3d9_scope_begin(struct IDirect3DDevice9 *device, const char *name);
+GR_API gr_status gr_d3d9_scope_end(struct IDirect3DDevice9 *device);
 
 /* Ways of drawing that Direct3D lacks. A device starts with those that the environment names, and Reset keeps them. */
 typedef struct gr_d3d9_options {

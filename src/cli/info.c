@@ -3,10 +3,14 @@
 #include "cli/files.h"
 #include "cli/info_sh.h"
 #include "cli/info_state.h"
+#include "cli/info_vertices.h"
 #include "cli/maxwell.h"
 #include "cli/options.h"
 #include "cli/sh_scene.h"
 #include "cli/sh_source.h"
+
+#include <stdio.h>
+#include <string.h>
 
 /* Of the kinds of step that are listed. Those with a plural are counted. */
 static const struct {
@@ -30,7 +34,9 @@ typedef struct listing {
     gr_records out;
     gr_input_request request;
     uint32_t frame; /* whose commands are listed */
-    bool frames, draws, resources, shaders;
+    bool frames, draws, resources, shaders, scopes, vertices;
+    char scope[GR_MAX_SCOPE_PATH + 1]; /* of the open record in the list of scopes, or "" */
+    uint32_t scope_start;              /* its first draw */
     int64_t counts[GR_STEP_DISPATCH + 1];
 } listing;
 
@@ -62,6 +68,7 @@ static gr_status list_frame(gr_walk *walk, const gr_step *step) {
     gr_record_integer(&l->out, "texture", gr_walk_number(walk, step->presented.id));
     gr_info_texture(&l->out, &step->texture);
     print_counts(l, GR_STEP_BLIT, GR_STEP_DISPATCH);
+    if (step->left_out) gr_record_integer(&l->out, "draws_left_out", step->left_out);
     gr_record_close(&l->out);
     return GR_OK;
 }
@@ -72,12 +79,33 @@ static gr_status list_command(gr_walk *walk, const gr_step *step) {
     walk->stop = step->kind == GR_STEP_PRESENT;
     if (!is_command(counted_as(step))) return GR_OK;
     if (l->request.has_draw && (!gr_step_is_draw(step) || step->draw_index != l->request.draw)) return GR_OK;
+    if (l->request.scope && !gr_scope_matches(step->scope, l->request.scope)) return GR_OK;
     gr_record_open(&l->out);
     gr_record_word(&l->out, "command", step_names[step->kind].one);
     gr_record_integer(&l->out, "frame", step->frame);
     if (gr_step_is_draw(step)) gr_record_integer(&l->out, "draw", step->draw_index);
+    if (step->left_out) gr_record_integer(&l->out, "program_draw", (int64_t)step->draw_index + step->left_out);
+    if (*step->scope) gr_record_text(&l->out, "scope", step->scope);
     gr_info_state(&l->out, walk, step);
+    gr_status status = l->vertices && gr_step_is_draw(step) ? gr_info_vertices(&l->out, walk, step) : GR_OK;
     gr_record_close(&l->out);
+    return status;
+}
+
+/* One record for each unbroken run of a whole frame's draws that have the same path. */
+static gr_status list_scope(gr_walk *walk, const gr_step *step) {
+    listing *l = walk->user;
+    if ((!gr_step_is_draw(step) && step->kind != GR_STEP_PRESENT) || !strcmp(l->scope, step->scope)) return GR_OK;
+    if (*l->scope) {
+        gr_record_open(&l->out);
+        gr_record_text(&l->out, "scope", l->scope);
+        gr_record_integer(&l->out, "frame", step->frame);
+        gr_record_integer(&l->out, "first_draw", l->scope_start);
+        gr_record_integer(&l->out, "draws", step->draw_index - l->scope_start);
+        gr_record_close(&l->out);
+    }
+    snprintf(l->scope, sizeof l->scope, "%s", step->scope);
+    l->scope_start = step->draw_index;
     return GR_OK;
 }
 
@@ -91,7 +119,9 @@ static void open_object(gr_walk *walk, const gr_step *step) {
     gr_record_integer(out, "frame", step->frame);
     if (step->kind == GR_STEP_CREATE_BUFFER) gr_record_integer(out, "size", step->buffer.size);
     if (step->kind == GR_STEP_CREATE_TEXTURE) gr_info_texture(out, &step->texture);
-    if (step->kind == GR_STEP_CREATE_SHADER) gr_record_word(out, "stage", stages[step->stage]);
+    if (step->kind != GR_STEP_CREATE_SHADER) return;
+    gr_record_word(out, "stage", stages[step->stage]);
+    gr_info_shader_hash(out, walk, (gr_shader){step->object});
 }
 
 static gr_status list_resource(gr_walk *walk, const gr_step *step) {
@@ -121,6 +151,7 @@ static void print_summary(listing *l, const gr_walk *whole) {
     gr_record_integer(out, "first_frame", whole->info.first_frame);
     gr_record_integer(out, "frame_count", whole->frames);
     gr_record_flag(out, "unfinished", whole->unfinished);
+    if (whole->cut) gr_record_flag(out, "cut_by_byte_budget", true);
     gr_record_open_object(out, "object_counts");
     print_counts(l, GR_STEP_CREATE_BUFFER, GR_STEP_CREATE_QUERY);
     gr_record_close(out);
@@ -143,9 +174,8 @@ static gr_status describe(listing *l, const gr_walk *start) {
         bool wanted;
         gr_status (*visit)(gr_walk *walk, const gr_step *step);
     } lists[] = {
-        {"frames", l->frames, list_frame},
-        {"resources", l->resources, list_resource},
-        {"commands", l->draws, list_command},
+        {"frames", l->frames, list_frame},    {"resources", l->resources, list_resource},
+        {"scopes", l->scopes, list_scope},    {"commands", l->draws, list_command},
         {"shaders", l->shaders, list_shader},
     };
     gr_record_open(&l->out);
@@ -155,6 +185,7 @@ static gr_status describe(listing *l, const gr_walk *start) {
         walk = *start;
         walk.visit = lists[i].visit;
         walk.numbered = true;
+        walk.skims = !(l->vertices && walk.visit == list_command); /* vertices depend on what objects hold */
         gr_record_open_list(&l->out, lists[i].name);
         status = gr_walk_run(&walk);
         gr_record_close_list(&l->out);
@@ -173,6 +204,9 @@ static gr_exit run(int count, char **arguments) {
         {.name = "shaders", .flag = &l.shaders},
         {.name = "frame", .number = &l.request.frame, .given = &l.request.has_frame},
         {.name = "draw", .number = &l.request.draw, .given = &l.request.has_draw},
+        {.name = "scopes", .flag = &l.scopes},
+        {.name = "scope", .text = &l.request.scope},
+        {.name = "vertices", .flag = &l.vertices},
         {.name = "game", .list = &places},
         {.name = "lib", .list = &places},
         {.name = "json", .flag = &l.out.json},
@@ -181,24 +215,25 @@ static gr_exit run(int count, char **arguments) {
     count = gr_options_parse("info", options, count, arguments);
     if (count < 0) return GR_EXIT_ERROR;
     if (count != 1) return gr_command_fail("info takes one INPUT, but got %d; see 'goldrast info --help'", count);
-    l.draws |= l.request.has_frame || l.request.has_draw;
+    l.vertices |= l.request.scope != NULL;
+    l.draws |= l.request.has_frame || l.request.has_draw || l.vertices;
+    bool has_lists = l.frames || l.draws || l.resources || l.shaders || l.scopes;
     if (gr_files_has_extension(arguments[0], GR_SCENE_EXTENSION) || gr_files_has_extension(arguments[0], ".lib"))
         return gr_command_fail("info takes a capture or one shape; for a shape in an archive, use NAME --lib FILE");
     if (gr_files_has_extension(arguments[0], ".dksh")) {
-        if (l.frames || l.draws || l.resources || l.shaders || places.count)
+        if (has_lists || places.count)
             return gr_command_fail("info: a DKSH file takes only --json; 'goldrast maxwell disasm' lists its code");
         return gr_info_maxwell(&l.out, arguments[0]);
     }
     if (gr_source_is_shape(arguments[0], &places)) {
-        if (l.frames || l.draws || l.resources || l.shaders)
-            return gr_command_fail("info: a shape takes only --json, --game and --lib");
+        if (has_lists) return gr_command_fail("info: a shape takes only --json, --game and --lib");
         return gr_info_shape(&l.out, arguments[0], &places);
     }
-    l.frames |= !l.draws && !l.resources && !l.shaders;
+    l.frames |= !has_lists;
 
     gr_error error;
     gr_walk start = {.path = arguments[0], .error = &error, .skims = true, .user = &l};
-    gr_status status = gr_context_create(&(gr_context_desc){.threads = 1}, &start.context, &error);
+    gr_status status = gr_context_create(&(gr_context_desc){.threads = l.vertices ? 0 : 1}, &start.context, &error);
     if (status == GR_OK) status = describe(&l, &start);
     gr_context_destroy(start.context);
     return status == GR_OK ? GR_EXIT_OK : gr_command_fail("%s", error.message);
@@ -215,7 +250,10 @@ const gr_command gr_command_info = {
             "               what is zero or has its default value is left out\n"
             "  --frame N    the same for this frame, counted from 0\n"
             "  --draw N     only this draw of the frame, counted from 0\n"
-            "  --shaders    each shader, disassembled\n"
+            "  --vertices   with each draw, its vertices in clip space\n"
+            "  --scopes     each run of draws that the program gave in a named scope\n"
+            "  --scope NAME only the frame's draws in this scope, with their vertices\n"
+            "  --shaders    each shader, with its hash, disassembled\n"
             "  --json       print JSON\n\n"
             "For a .dksh shader it prints the stage, the sizes and what it reads, or why it cannot run.\n\n"
             "For a .SH shape it prints the size, textures and unknown records, and the inputs that --set\n"

@@ -338,9 +338,18 @@ static void print_uniforms(const printer *p, const char *stage, uint32_t slot, c
     gr_record_close(p->out);
 }
 
+void gr_info_shader_hash(gr_records *out, const gr_walk *walk, gr_shader shader) {
+    char text[NAME_SIZE];
+    snprintf(text, sizeof text, "%016" PRIx64, gr_shader_hash(walk->context, shader));
+    gr_record_word(out, "hash", text);
+}
+
 static void print_stage(const printer *p, const char *name, const gr_stage_desc *stage) {
-    static const field fields[] = {FIELD(gr_stage_desc, shader, OBJECT), {0}};
-    print_group(p, name, fields, stage);
+    if (!stage->shader.id) return;
+    gr_record_open_object(p->out, name);
+    gr_record_integer(p->out, "shader", gr_walk_number(p->walk, stage->shader.id));
+    gr_info_shader_hash(p->out, p->walk, stage->shader);
+    gr_record_close(p->out);
     for (uint32_t i = 0; i < stage->uniform_count; i++) print_uniforms(p, name, i, &stage->uniforms[i]);
     for (uint32_t i = 0; i < stage->texture_count; i++) {
         if (!stage->textures[i].texture.id) continue;

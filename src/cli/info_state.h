@@ -12,4 +12,7 @@ void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step);
 /* The values of a texture's descriptor, but for its label. */
 void gr_info_texture(gr_records *out, const gr_texture_desc *texture);
 
+/* As 16 hexadecimal digits. */
+void gr_info_shader_hash(gr_records *out, const gr_walk *walk, gr_shader shader);
+
 #endif

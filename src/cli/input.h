@@ -14,6 +14,7 @@ typedef struct gr_input_request {
     bool has_frame;
     bool has_draw;        /* the target just after that draw */
     gr_input_plane plane; /* without `has_draw`, the depth buffer is the one last used with the presented target */
+    const char *scope;    /* of a capture; NULL: none. Only the draws in it are made */
     const struct gr_scene_options *scene; /* makes the input a shape, scene file or sheet, whatever its name */
 } gr_input_request;
 

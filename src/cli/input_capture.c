@@ -99,9 +99,12 @@ static gr_status visit_step(gr_walk *walk, const gr_step *step) {
 }
 
 static gr_status replay(gr_context *context, const char *path, rendering *r, gr_error *error) {
-    gr_walk walk = {.context = context, .path = path, .error = error, .visit = visit_step, .user = r};
+    gr_walk walk = {
+        .context = context, .path = path, .error = error, .visit = visit_step, .user = r, .scope = r->request.scope};
     gr_status status = gr_walk_run(&walk);
     r->picture.unfinished |= walk.unfinished;
+    if (status == GR_OK && walk.scope && !walk.met_scope)
+        return gr_input_fail(error, GR_ERR_INVALID, path, "no draw is in the scope \"%s\"", walk.scope);
     return status == GR_OK && !r->request.has_frame ? gr_walk_need_frames(&walk) : status;
 }
 
@@ -111,7 +114,7 @@ gr_status gr_capture_render(gr_context *context, const char *path, const gr_inpu
                             gr_input_picture *picture, gr_error *error) {
     rendering r = {.request = *request};
     gr_status status = GR_OK;
-    if (request->has_frame || request->has_draw || request->plane != GR_INPUT_COLOR) {
+    if (request->has_frame || request->has_draw || request->scope || request->plane != GR_INPUT_COLOR) {
         status = gr_walk_find(context, path, request, &r.request.frame, &r.picture.unfinished, error);
         r.request.has_frame = true;
     }
@@ -125,7 +128,7 @@ gr_status gr_capture_render(gr_context *context, const char *path, const gr_inpu
 
 gr_status gr_capture_render_all(gr_context *context, const char *path, const gr_input_request *request,
                                 gr_input_visit *visit, void *user, bool *unfinished, gr_error *error) {
-    rendering r = {.request.plane = request->plane, .visit = visit, .user = user};
+    rendering r = {.request = {.plane = request->plane, .scope = request->scope}, .visit = visit, .user = user};
     gr_status status = replay(context, path, &r, error);
     free(r.picture.image.pixels);
     *unfinished = r.picture.unfinished;

@@ -138,6 +138,7 @@ static int read_options(job *j, int count, char **arguments, bool *for_shapes) {
         {.name = "output", .letter = 'o', .text = &j->output},
         {.name = "frame", .number = &j->request.frame, .given = &j->request.has_frame},
         {.name = "draw", .number = &j->request.draw, .given = &j->request.has_draw},
+        {.name = "scope", .text = &j->request.scope},
         {.name = "all-frames", .flag = &j->all_frames},
         {.name = "depth", .flag = &j->depth},
         {.name = "stencil", .flag = &j->stencil},
@@ -175,6 +176,7 @@ static gr_exit run(int count, char **arguments) {
                                j.input);
     else
         gr_command_stop_recording();
+    if (j.request.scene && j.request.scope) return gr_command_fail("render: --scope is for captures");
     j.all_frames |= j.scene.turntable && !j.request.has_frame;
 
     gr_context *context = NULL;
@@ -207,6 +209,7 @@ const gr_command gr_command_render = {
             "  --frame N          render this frame\n"
             "  --all-frames       render every frame, to OUT-000000.png and so on\n"
             "  --draw N           the target of this draw of the frame, just after it\n"
+            "  --scope NAME       make only the draws in this scope of a capture\n"
             "  --depth            the depth buffer, as greys stretched from near (black) to far (white)\n"
             "  --stencil          the stencil buffer, as greys from 0 (black) to the greatest value (white)\n"
             "  --json             print the frame, size, format and hash as JSON\n\n"

@@ -4,6 +4,8 @@
 #include "cli/options.h"
 #include "cli/wine.h"
 
+#include <goldrast/capture.h>
+
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
@@ -73,20 +75,61 @@ static bool was_written(const char *path, struct timespec before, const char *pr
     return false;
 }
 
+/* Options that pass their value on in a variable. */
+static const struct {
+    const char *option, *variable;
+    const char *needs; /* another option; NULL: none */
+    bool is_count;
+} limits[] = {
+    {"frames-every", "GOLDRAST_FRAMES_EVERY", "frames", true},
+    {"frame-limit", "GOLDRAST_FRAME_LIMIT", NULL, true},
+    {"capture-frames", "GOLDRAST_CAPTURE_FRAMES", "capture", false},
+    {"capture-draws", "GOLDRAST_CAPTURE_DRAWS", "capture", false},
+    {"capture-shader", "GOLDRAST_CAPTURE_SHADER", "capture", false},
+    {"capture-scope", "GOLDRAST_CAPTURE_SCOPE", "capture", false},
+    {"capture-bytes", "GOLDRAST_CAPTURE_BYTES", "capture", false},
+};
+
+enum { LIMIT_COUNT = sizeof limits / sizeof *limits };
+
+/* Values are checked here, since a program may not show why its device could not be made. */
+static gr_exit export_limit(size_t row, const char *value, bool frames, bool capture) {
+    const char *option = limits[row].option, *needs = limits[row].needs;
+    uint32_t number = 0;
+    if (needs && !(strcmp(needs, "frames") == 0 ? frames : capture))
+        return gr_command_fail("--%s needs --%s", option, needs);
+    if (!*value) return gr_command_fail("--%s needs a value", option);
+    if (limits[row].is_count && !(gr_options_number(value, &number) && number && number <= INT32_MAX))
+        return gr_command_fail("--%s is \"%s\"; use 1 to %d", option, value, INT32_MAX);
+    return setenv(limits[row].variable, value, 1) == 0 ? GR_EXIT_OK : gr_command_fail("out of memory");
+}
+
+static gr_exit export_limits(const char *const values[], bool frames, bool capture) {
+    for (size_t row = 0; row < LIMIT_COUNT; row++)
+        if (values[row] && export_limit(row, values[row], frames, capture) != GR_EXIT_OK) return GR_EXIT_ERROR;
+    gr_capture_desc desc;
+    gr_error error;
+    if (!capture || gr_capture_read_environment(&desc, &error) == GR_OK) return GR_EXIT_OK;
+    for (size_t row = 0; row < LIMIT_COUNT; row++) {
+        size_t length = strlen(limits[row].variable);
+        if (values[row] && strncmp(error.message, limits[row].variable, length) == 0)
+            return gr_command_fail("--%s%s", limits[row].option, error.message + length);
+    }
+    return gr_command_fail("%s", error.message);
+}
+
 static gr_exit run(int count, char **arguments) {
-    const char *frames = NULL, *capture = NULL, *range = NULL, *dll = NULL;
-    const gr_option options[] = {{.name = "frames", .text = &frames},
-                                 {.name = "capture", .text = &capture},
-                                 {.name = "capture-frames", .text = &range},
-                                 {.name = "dll", .text = &dll},
-                                 {.name = NULL}};
+    const char *frames = NULL, *capture = NULL, *dll = NULL, *values[LIMIT_COUNT] = {0};
+    gr_option options[LIMIT_COUNT + 4] = {[LIMIT_COUNT] = {.name = "frames", .text = &frames},
+                                          {.name = "capture", .text = &capture},
+                                          {.name = "dll", .text = &dll}};
+    for (size_t i = 0; i < LIMIT_COUNT; i++) options[i] = (gr_option){.name = limits[i].option, .text = &values[i]};
     count = gr_options_parse("run", options, count, arguments);
     if (count < 0) return GR_EXIT_ERROR;
     if (!count) return gr_command_fail("run needs a program; see 'goldrast run --help'");
     int bits = gr_wine_program_bits(arguments[0]);
     if (dll && !bits) return gr_command_fail("--dll is for Windows programs, and %s is not one", arguments[0]);
-    if (range && !capture) return gr_command_fail("--capture-frames needs --capture");
-    if (range && setenv("GOLDRAST_CAPTURE_FRAMES", range, 1) != 0) return gr_command_fail("out of memory");
+    if (export_limits(values, frames, capture) != GR_EXIT_OK) return GR_EXIT_ERROR;
     if (frames && !(gr_files_make_parent(frames) && export_path("GOLDRAST_FRAMES", frames, bits))) return GR_EXIT_ERROR;
     if (capture && !(gr_files_make_parent(capture) && export_path("GOLDRAST_CAPTURE", capture, bits)))
         return GR_EXIT_ERROR;
@@ -105,8 +148,14 @@ const gr_command gr_command_run = {
             "'wine') with a link to goldrast's d3d9.dll beside it for as long as it runs.\n"
             "It is an error if the program fails, or writes nothing that was asked for.\n\n"
             "  --frames DIR          write each presented frame there as PNG\n"
+            "  --frames-every N      write only frames 0, N, 2N and so on\n"
+            "  --frame-limit N       end the program after N frames\n"
             "  --capture FILE        record a .grc capture\n"
             "  --capture-frames A-B  record only those frames, counted from 0\n"
+            "  --capture-draws A-B   record only those draws of each frame, counted from 0\n"
+            "  --capture-shader HASH record only draws with this shader; 'goldrast info' shows hashes\n"
+            "  --capture-scope NAME  record only draws in this scope\n"
+            "  --capture-bytes SIZE  cut the capture before it passes this size, such as 500M\n"
             "  --dll FILE            the d3d9.dll to use, in place of the one beside this command\n\n"
             "Example:\n"
             "  goldrast run --capture goldens/title.grc -- game.exe --level 1\n",

@@ -39,10 +39,17 @@ static gr_status take_step(gr_walk *walk) {
     if (step->kind == GR_STEP_END) {
         walk->stop = true;
         walk->unfinished = step->unfinished;
+        walk->cut = step->cut;
         return GR_OK;
     }
     bool creates = step->kind >= GR_STEP_CREATE_BUFFER && step->kind <= GR_STEP_CREATE_QUERY;
-    if (!walk->skims || creates || step->kind == GR_STEP_DESTROY)
+    bool in_scope = gr_scope_matches(step->scope, walk->scope);
+    bool left_out = walk->scope && gr_step_is_draw(step) && !in_scope;
+    walk->met_scope |= in_scope;
+    /* An unsorted draw parts the runs of sorted draws on either side of it. */
+    if (left_out && !walk->skims && !step->draw.sorted && !step->polygons.sorted)
+        status = gr_walk_check(walk, gr_finish(walk->context));
+    if (!(walk->skims || left_out) || creates || step->kind == GR_STEP_DESTROY)
         status = gr_walk_check(walk, gr_replay_run(walk->replay));
     if (status == GR_OK && creates && walk->numbered) status = add_object(walk, step->object);
     if (step->kind == GR_STEP_PRESENT) {
@@ -69,17 +76,23 @@ gr_status gr_walk_run(gr_walk *walk) {
 gr_status gr_walk_need_frames(const gr_walk *walk) {
     if (walk->frames) return GR_OK;
     return gr_input_fail(walk->error, GR_ERR_INVALID, walk->path, "it has no frame: %s",
-                         walk->unfinished ? "it ends before the first present" : "none was presented while recording");
+                         walk->cut          ? "its byte budget ran out before the first present"
+                         : walk->unfinished ? "it ends before the first present"
+                                            : "none was presented while recording");
 }
 
 typedef struct search {
     const gr_input_request *request;
     uint32_t draws;
+    bool in_scope, was_in_scope; /* some draw of this frame; of the last whole one */
 } search;
 
 static gr_status look_for_frame(gr_walk *walk, const gr_step *step) {
     search *s = walk->user;
+    if (!s->request->has_draw || step->draw_index == s->request->draw)
+        s->in_scope |= gr_scope_matches(step->scope, s->request->scope);
     if (step->kind != GR_STEP_PRESENT) return GR_OK;
+    s->was_in_scope = s->in_scope, s->in_scope = false;
     s->draws = step->draw_index;
     walk->stop = s->request->has_frame && step->frame == s->request->frame;
     return GR_OK;
@@ -98,7 +111,12 @@ gr_status gr_walk_find(gr_context *context, const char *path, const gr_input_req
     if (request->has_frame && request->frame != *frame)
         return gr_input_fail(error, GR_ERR_INVALID, path, "there is no frame %" PRIu32 "; use %" PRIu32 " to %" PRIu32,
                              request->frame, walk.info.first_frame, *frame);
-    if (!request->has_draw || request->draw < s.draws) return GR_OK;
+    if (!request->has_draw || request->draw < s.draws) {
+        if (!request->scope || s.was_in_scope) return GR_OK;
+        return gr_input_fail(error, GR_ERR_INVALID, path,
+                             "frame %" PRIu32 " has no %sdraw in the scope \"%s\"; 'goldrast info --scopes' lists them",
+                             *frame, request->has_draw ? "such " : "", request->scope);
+    }
     if (!s.draws) return gr_input_fail(error, GR_ERR_INVALID, path, "frame %" PRIu32 " has no draws", *frame);
     return gr_input_fail(error, GR_ERR_INVALID, path, "frame %" PRIu32 " has no draw %" PRIu32 "; use 0 to %" PRIu32,
                          *frame, request->draw, s.draws - 1);

@@ -5,6 +5,7 @@
 #include "cli/input.h"
 
 #include <goldrast/capture.h>
+#include <goldrast/inspect.h>
 
 typedef struct gr_walk gr_walk;
 
@@ -17,6 +18,7 @@ struct gr_walk {
     bool numbered; /* gr_walk_number will be used */
     gr_status (*visit)(gr_walk *walk, const gr_step *step); /* after each step has run; may be NULL */
     void *user;
+    const char *scope; /* draws outside it are visited but not run; NULL: none */
 
     bool stop; /* `visit` sets this to end the walk early */
     gr_replay *replay;
@@ -26,7 +28,8 @@ struct gr_walk {
     /* These hold for the steps so far, and stay after the walk. */
     gr_replay_info info;
     uint32_t frames, last_frame; /* that were presented */
-    bool unfinished;
+    bool unfinished, cut;
+    bool met_scope; /* a draw was in `scope` */
 };
 
 gr_status gr_walk_run(gr_walk *walk);
@@ -37,7 +40,8 @@ gr_status gr_walk_check(const gr_walk *walk, gr_status status);
 /* Objects are numbered from 1 in the order of their creation; 0 is none. */
 uint32_t gr_walk_number(const gr_walk *walk, uint64_t id);
 
-/* Skims a capture for the frame of a request. Fails, naming the range there is, if it lacks that frame or draw. */
+/* Skims a capture for the frame of a request. Fails, naming the range there is, if it lacks that frame or draw,
+ * or if none of the frame's draws is in the request's scope. */
 gr_status gr_walk_find(gr_context *context, const char *path, const gr_input_request *request, uint32_t *frame,
                        bool *unfinished, gr_error *error);
 

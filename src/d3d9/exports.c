@@ -1,13 +1,7 @@
 /* Exports that speak to a profiler, the debug runtime or a vendor's vertex pipeline. None is ever attached, so they
- * do nothing, as in Windows' retail runtime. */
+ * do nothing, as in Windows' retail runtime. Events are in scopes.c. */
 #include "d3d9/exports.h"
 
-GR_D3D9_EXPORT int WINAPI D3DPERF_BeginEvent(D3DCOLOR color, const WCHAR *name) {
-    (void)color, (void)name;
-    return 0;
-}
-
-GR_D3D9_EXPORT int WINAPI D3DPERF_EndEvent(void) { return 0; }
 GR_D3D9_EXPORT DWORD WINAPI D3DPERF_GetStatus(void) { return 0; }
 GR_D3D9_EXPORT BOOL WINAPI D3DPERF_QueryRepeatFrame(void) { return FALSE; }
 GR_D3D9_EXPORT void WINAPI D3DPERF_SetMarker(D3DCOLOR color, const WCHAR *name) { (void)color, (void)name; }

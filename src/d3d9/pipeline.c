@@ -6,6 +6,7 @@
 #include "d3d9/bytecode_stage.h"
 #include "d3d9/fixed_pixel.h"
 #include "d3d9/fixed_vertex.h"
+#include "d3d9/scopes.h"
 #include "d3d9/translate.h"
 
 #include <stdlib.h>
@@ -265,7 +266,7 @@ gr_status gr_d3d9_pipeline_draw(gr_d3d9_pipeline *pipeline, gr_d3d9_state *state
     pipeline->desc.fixed_transform = call->fixed_transform;
     pipeline->desc.sorted = call->sorted;
     pipeline->desc.sort_key = call->sort_key;
-    gr_status status = gr_draw(pipeline->cache.context, &pipeline->desc);
+    gr_status status = gr_d3d9_draw_in_events(pipeline->cache.context, &pipeline->desc);
     if (status != GR_OK) gr_error_set(error, status, "%s", gr_context_message(pipeline->cache.context));
     return status;
 }

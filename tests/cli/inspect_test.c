@@ -165,7 +165,7 @@ Test(inspect, info_lists_what_was_recorded) {
     lacks("raster:");
     run("goldrast info bands.grc --resources --shaders --json", 0);
     has("{\"object\": 2, \"type\": \"texture\", \"label\": \"the \\\"depth\\\"\"");
-    has("\"stage\": \"fragment\", \"code\": \"");
+    has("\"stage\": \"fragment\", \"hash\": \"c8ec9172c9a7b08e\", \"code\": \"");
     has("uniform");
 }
 

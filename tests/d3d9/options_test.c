@@ -1,8 +1,10 @@
-/* The fixed-point transform and painter's order. */
+/* The fixed-point transform, painter's order and scopes. */
 #include "canvas.h"
 
+#include <goldrast/capture.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(options, .init = canvas_open, .fini = canvas_close);
 
@@ -144,4 +146,36 @@ Test(options, the_environment_sets_those_of_a_new_device) {
                  D3DERR_INVALIDCALL);
     cr_expect(strstr(gr_d3d9_message(direct3d), "GOLDRAST_D3D9_ORDER is \"yes\"; use submission or painter"));
     IDirect3D9_Release(direct3d);
+}
+
+Test(scopes, events_nest_in_the_device_scope_and_keep_a_sorted_run) {
+    char path[] = "/tmp/goldrast-scopes-XXXXXX";
+    cr_assert(close(mkstemp(path)) == 0 && setenv("GOLDRAST_CAPTURE", path, 1) == 0);
+    canvas_open();
+    unsetenv("GOLDRAST_CAPTURE");
+    use_painter();
+    cr_expect_eq(gr_d3d9_scope_begin(canvas, "world"), GR_OK);
+    cr_expect_eq(D3DPERF_BeginEvent(0, (const WCHAR[]){'j', 0xe9, 0x20ac, 0xd83d, 0xde80, 0xd800, 0}), 0);
+    fill_at(0.25f, GREEN);
+    cr_expect(D3DPERF_EndEvent() == 0 && D3DPERF_EndEvent() == 0);
+    fill_at(0.5f, RED);
+    cr_expect(gr_d3d9_scope_end(canvas) == GR_OK && gr_d3d9_scope_end(canvas) == GR_ERR_INVALID);
+    fill_at(0.75f, BLUE);
+    EXPECT_MIDDLE(GREEN, 0);
+    canvas_close();
+
+    static const char *const paths[] = {"world/j\xc3\xa9\xe2\x82\xac\xf0\x9f\x9a\x80\xef\xbf\xbd", "world", ""};
+    gr_context *context = NULL;
+    gr_replay *replay = NULL;
+    gr_step *step = NULL;
+    size_t draws = 0;
+    cr_assert(gr_context_create(NULL, &context, NULL) == GR_OK && gr_replay_open(context, path, &replay) == GR_OK);
+    while (gr_replay_next(replay, &step) == GR_OK && step->kind != GR_STEP_END && gr_replay_run(replay) == GR_OK) {
+        if (step->kind != GR_STEP_DRAW || ++draws > 3) continue;
+        cr_expect_str_eq(step->scope, paths[draws - 1]);
+    }
+    cr_expect_eq(draws, 3);
+    gr_replay_close(replay);
+    gr_context_destroy(context);
+    unlink(path);
 }
