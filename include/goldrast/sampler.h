@@ -12,6 +12,9 @@ typedef enum gr_address {
     GR_ADDRESS_CLAMP,
     GR_ADDRESS_BORDER,
     GR_ADDRESS_MIRROR_ONCE, /* mirror about 0, then clamp to the edge */
+    /* OpenGL's CLAMP and MIRROR_CLAMP: a coordinate stops at the edge, where a linear filter takes half the border. */
+    GR_ADDRESS_HALF_BORDER,
+    GR_ADDRESS_MIRROR_HALF_BORDER,
 } gr_address;
 
 typedef enum gr_swizzle {

@@ -46,7 +46,7 @@ static gr_status check_sampler(gr_context *context, const gr_sampler *sampler, c
     GR_CHECK_AT_MOST(context, use, sampler->mip_filter, GR_MIP_LINEAR);
     GR_CHECK_AT_MOST(context, use, sampler->max_anisotropy, 16);
     GR_CHECK_AT_MOST(context, use, sampler->compare, GR_COMPARE_ALWAYS);
-    for (int i = 0; i < 3; i++) GR_CHECK_AT_MOST(context, use, sampler->address[i], GR_ADDRESS_MIRROR_ONCE);
+    for (int i = 0; i < 3; i++) GR_CHECK_AT_MOST(context, use, sampler->address[i], GR_ADDRESS_MIRROR_HALF_BORDER);
     return GR_OK;
 }
 

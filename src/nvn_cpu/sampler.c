@@ -6,9 +6,9 @@ typedef gr_nvn_sampler_state settings;
 
 static gr_status convert_wrap(NVNwrapMode mode, gr_address *address, gr_error *error) {
     static const gr_address addresses[] = {
-        [NVN_WRAP_MODE_CLAMP] = GR_ADDRESS_CLAMP,
+        [NVN_WRAP_MODE_CLAMP] = GR_ADDRESS_HALF_BORDER,
         [NVN_WRAP_MODE_REPEAT] = GR_ADDRESS_REPEAT,
-        [NVN_WRAP_MODE_MIRROR_CLAMP] = GR_ADDRESS_MIRROR_ONCE,
+        [NVN_WRAP_MODE_MIRROR_CLAMP] = GR_ADDRESS_MIRROR_HALF_BORDER,
         [NVN_WRAP_MODE_MIRROR_CLAMP_TO_EDGE] = GR_ADDRESS_MIRROR_ONCE,
         [NVN_WRAP_MODE_CLAMP_TO_BORDER] = GR_ADDRESS_BORDER,
         [NVN_WRAP_MODE_MIRRORED_REPEAT] = GR_ADDRESS_MIRROR,

@@ -88,14 +88,21 @@ GR_BULKY span locate_any(const gr_job *job, size_t i, int axis, gr_vi size, bool
     gr_vi zero = gr_splat_i(0), last = size - 1;
     if (mode == GR_ADDRESS_CLAMP && job->batch->kind != GR_LOOKUP_GATHER)
         position = gr_clamp_i(position, zero, last << 8);
+    if (gr_address_halves(mode)) {
+        gr_vi half = gr_splat_i(linear ? 128 : 0);
+        if (linear && job->mixed) half &= ~job->nearest[i];
+        gr_vi most = (last << 8) + half;
+        position = gr_clamp_i(position, mode == GR_ADDRESS_HALF_BORDER ? -half : -256 - most, most);
+    }
 
     gr_vi a = position >> 8, b = a + 1;
     span s = {{a, b}, {~zero, ~zero}, gr_byte_twice(position, 0)};
-    if (mode == GR_ADDRESS_CLAMP || mode == GR_ADDRESS_BORDER) {
+    if (mode == GR_ADDRESS_CLAMP || gr_address_has_border(mode)) {
+        if (mode == GR_ADDRESS_MIRROR_HALF_BORDER) a ^= a >> 31, b ^= b >> 31;
         s.index[0] = gr_clamp_i(a, zero, last);
         s.index[1] = gr_clamp_i(b, zero, last);
-        if (mode == GR_ADDRESS_BORDER) s.inside[0] = s.index[0] == a;
-        if (mode == GR_ADDRESS_BORDER) s.inside[1] = s.index[1] == b;
+        if (mode != GR_ADDRESS_CLAMP) s.inside[0] = s.index[0] == a;
+        if (mode != GR_ADDRESS_CLAMP) s.inside[1] = s.index[1] == b;
     } else if (mode == GR_ADDRESS_REPEAT) {
         s.index[0] = a = modulo(a, size, offset);
         s.index[1] = (a + 1) & (last > a);

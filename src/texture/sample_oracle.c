@@ -82,7 +82,9 @@ static int32_t wrap(int32_t i, int32_t size, uint32_t mode) {
     case GR_ADDRESS_REPEAT: return modulo(i, size);
     case GR_ADDRESS_MIRROR: return gr_min_i32(modulo(i, 2 * size), modulo(-1 - i, 2 * size));
     case GR_ADDRESS_CLAMP: return gr_max_i32(gr_min_i32(i, size - 1), 0);
-    case GR_ADDRESS_BORDER: return i >= 0 && i < size ? i : OUTSIDE;
+    case GR_ADDRESS_BORDER:
+    case GR_ADDRESS_HALF_BORDER: return i >= 0 && i < size ? i : OUTSIDE;
+    case GR_ADDRESS_MIRROR_HALF_BORDER: return i < -size || i >= size ? OUTSIDE : i < 0 ? -1 - i : i;
     case GR_ADDRESS_MIRROR_ONCE: return gr_min_i32(i < 0 ? -1 - i : i, size - 1);
     default: return i;
     }
@@ -96,6 +98,10 @@ static span locate(const lookup *l, int axis, float coord, uint32_t texels) {
     int32_t position = l->linear ? gr_floor_to_i32(scaled + 128.5f) - 256 : gr_floor_to_i32(scaled) & ~255;
     position += l->offset[axis] * 256;
     if (mode == GR_ADDRESS_CLAMP && !l->gather) position = gr_max_i32(gr_min_i32(position, (size - 1) * 256), 0);
+    if (gr_address_halves(mode)) {
+        int32_t half = l->linear ? 128 : 0, most = (size - 1) * 256 + half;
+        position = gr_max_i32(gr_min_i32(position, most), mode == GR_ADDRESS_HALF_BORDER ? -half : -256 - most);
+    }
     return (span){{wrap(position >> 8, size, mode), wrap((position >> 8) + 1, size, mode)}, position & 255};
 }
 

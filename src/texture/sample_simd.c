@@ -32,8 +32,8 @@ static void begin(gr_job *job, const gr_view *view, const gr_lookup_batch *batch
     job->addressing = batch->offset[0] || batch->offset[1] ? GR_ADDRESSING_ANY : view->addressing;
     job->linear = job->mixed = false;
     job->anisotropic = gr_is_anisotropic(view, batch);
-    job->bordered = view->address[0] == GR_ADDRESS_BORDER || view->address[1] == GR_ADDRESS_BORDER ||
-                    view->address[2] == GR_ADDRESS_BORDER;
+    job->bordered = gr_address_has_border(view->address[0]) || gr_address_has_border(view->address[1]) ||
+                    gr_address_has_border(view->address[2]);
 }
 
 static void find_places(gr_job *job) {

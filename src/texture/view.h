@@ -64,7 +64,12 @@ typedef enum gr_addressing {
 } gr_addressing;
 
 /* The address mode of a seamless cube, after those of gr_address. */
-enum { GR_ADDRESS_SEAM = GR_ADDRESS_MIRROR_ONCE + 1 };
+enum { GR_ADDRESS_SEAM = GR_ADDRESS_MIRROR_HALF_BORDER + 1 };
+
+static inline bool gr_address_halves(uint32_t mode) {
+    return mode == GR_ADDRESS_HALF_BORDER || mode == GR_ADDRESS_MIRROR_HALF_BORDER;
+}
+static inline bool gr_address_has_border(uint32_t mode) { return mode == GR_ADDRESS_BORDER || gr_address_halves(mode); }
 
 /* What a result is made from, after the four channels. */
 enum { GR_SOURCE_ZERO = 4, GR_SOURCE_ONE };

@@ -164,6 +164,23 @@ Test(sample, address_modes_follow_the_table) {
     }
 }
 
+/* A row of 2 and 4, with a border of 8, at coordinates from -1.5 to 1.5 by quarters. */
+Test(sample, half_borders_stop_at_the_edge) {
+    static const char *const rows[2][2] = {{"2222222244444", "5555555234666"}, {"4444222244444", "6664322234666"}};
+    gr_store *store = make_store((gr_texture_desc){.width = 2, .height = 1, .format = GR_FORMAT_R32F});
+    for (uint32_t x = 0; x < 2; x++) put_texel(store, 0, x, 0, 0, (gr_color){{x ? 4.0f : 2.0f}});
+    for (int way = 0; way < 4; way++) {
+        gr_texture_binding binding = way % 2 ? trilinear() : (gr_texture_binding){0};
+        binding.sampler.border = (gr_color){{8}};
+        binding.sampler.address[0] = way / 2 ? GR_ADDRESS_MIRROR_HALF_BORDER : GR_ADDRESS_HALF_BORDER;
+        for (int i = 0; i <= 12; i++) {
+            float got = look_up(store, binding, at_lod((float)(i - 6) / 4, 0.5f, 0, 0)).f[0];
+            cr_expect_eq(got, (float)(rows[way / 2][way % 2][i] - '0'), "way %d, place %d: %g", way, i, got);
+        }
+    }
+    gr_store_destroy(store);
+}
+
 Test(sample, the_swizzle_applies_to_texels_but_not_to_the_border) {
     gr_store *store = make_store((gr_texture_desc){.width = 1, .height = 1, .format = GR_FORMAT_RG16F});
     put_texel(store, 0, 0, 0, 0, (gr_color){{2, 4}});
