@@ -170,7 +170,9 @@ GR_API void gr_ir_continue_if(gr_ir *ir, gr_value condition);
 GR_API void gr_ir_end_loop(gr_ir *ir);
 /* Drops the fragment. It goes on running without effects, so its neighbours keep their derivatives. */
 GR_API void gr_ir_discard_if(gr_ir *ir, gr_value condition);
-/* Says that an address was outside the shader's memory. The shader runs on, and the next read or finish fails. */
+/* Says that the shader did something wrong. It runs on, and the next read or finish fails. `condition` is 0 or a mask
+ * of causes. The lowest is reported, so true names an address; so do bits that are none of these. */
+enum { GR_FAULT_ADDRESS = 1, GR_FAULT_HANDLE = 2, GR_FAULT_JUMP = 4, GR_FAULT_BARRIER = 8 };
 GR_API void gr_ir_fault_if(gr_ir *ir, gr_value condition);
 /* The depth and stencil tests and their writes come before this fragment shader, which runs only where they pass. */
 GR_API void gr_ir_early_tests(gr_ir *ir);

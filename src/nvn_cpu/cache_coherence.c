@@ -77,6 +77,15 @@ gr_status gr_nvn_memory_publish(gr_nvn_memory *memory, gr_error *error) {
     return GR_OK;
 }
 
+gr_status gr_nvn_memory_publish_mapped(gr_nvn_memory *memory, gr_error *error) {
+    for (size_t i = memory->dirty.count; i--;) {
+        gr_nvn_copy *copy = memory->dirty.items[i];
+        if (copy->range.pool->flags & NVN_MEMORY_POOL_FLAGS_CPU_NO_ACCESS) continue;
+        GR_TRY(gr_nvn_cache_clean(memory, copy, error));
+    }
+    return GR_OK;
+}
+
 /* From the end of the list, since a copy leaves it with its last dirty part. */
 gr_status gr_nvn_cache_settle(gr_nvn_memory *memory, gr_nvn_range range, gr_error *error) {
     for (size_t i = memory->dirty.count; i--;) {

@@ -32,6 +32,11 @@ enum { GR_MAXWELL_PEEK = 24 };
 gr_status gr_maxwell_control_size(const void *control, size_t *size, gr_error *error);
 gr_status gr_maxwell_code_size(const void *control, size_t control_size, size_t *size, gr_error *error);
 
+/* A DKSH file may hold several programs, and only a control section with one can be opened. The second of these makes a
+ * copy of the control section describe program `index` alone. Both need a section of gr_maxwell_control_size. */
+uint32_t gr_maxwell_program_count(const void *control);
+void gr_maxwell_keep_program(void *control, uint32_t index);
+
 /* Geometry and tessellation stages are refused by name. */
 gr_status gr_maxwell_open(const void *control, size_t control_size, const void *code, size_t code_size,
                           gr_maxwell_source *source, gr_error *error);
@@ -52,6 +57,11 @@ typedef struct gr_maxwell_facts {
     uint32_t samples; /* 0: one */
 } gr_maxwell_facts;
 
+/* The size of an image, for the accesses that clamp or trap. A buffer is one row. */
+typedef struct gr_maxwell_extent {
+    uint32_t size[3], row_bytes;
+} gr_maxwell_extent;
+
 typedef struct gr_maxwell_table {
     uint32_t window_count;
     gr_maxwell_window windows[GR_MAXWELL_WINDOWS]; /* by rising address, and none overlaps another */
@@ -60,6 +70,7 @@ typedef struct gr_maxwell_table {
     /* Coordinates are multiplied by these in the slots of `rectangle_mask`. */
     float texture_scales[GR_MAX_TEXTURES][2];
     gr_maxwell_facts texture_facts[GR_MAX_TEXTURES];
+    gr_maxwell_extent image_extents[GR_MAX_STORAGE_IMAGES];
 } gr_maxwell_table;
 
 /* The draw state that a translation depends on. */

@@ -89,6 +89,18 @@ gr_status gr_maxwell_code_size(const void *control, size_t control_size, size_t 
     return GR_OK;
 }
 
+uint32_t gr_maxwell_program_count(const void *control) {
+    return gr_le32(control) == DKSH_MAGIC ? gr_le32((const uint8_t *)control + DKSH_PROGRAM_COUNT) : 1;
+}
+
+void gr_maxwell_keep_program(void *control, uint32_t index) {
+    uint8_t *bytes = control;
+    if (gr_maxwell_program_count(control) < 2) return;
+    uint64_t at = gr_le32(bytes + DKSH_PROGRAMS) + (uint64_t)index * DKSH_PROGRAM_END;
+    const uint32_t words[] = {at < UINT32_MAX ? (uint32_t)at : UINT32_MAX, 1}; /* the offset, then the count */
+    memcpy(bytes + DKSH_PROGRAMS, words, sizeof words);
+}
+
 /* A DKSH file does not say where the instructions end, so they run up to what follows them. */
 static gr_status read_dksh(const uint8_t *control, size_t control_size, layout *found, gr_error *error) {
     uint32_t at = gr_le32(control + DKSH_PROGRAMS), count = gr_le32(control + DKSH_PROGRAM_COUNT);

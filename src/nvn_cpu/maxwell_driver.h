@@ -13,6 +13,9 @@ gr_status gr_sm_finish(gr_sm_translator *t);
 /* Translates `t->in`, which does not branch, under its predicate. */
 void gr_sm_emit_instruction(gr_sm_translator *t);
 
+/* Before the first block, once the steps are known. */
+void gr_sm_begin_barriers(gr_sm_translator *t);
+
 /* Before and after the program. */
 void gr_sm_begin_attributes(gr_sm_translator *t);
 void gr_sm_emit_outputs(gr_sm_translator *t);

@@ -129,13 +129,18 @@ static gr_value flushed(gr_sm_translator *t, uint32_t bit, gr_value value) {
     return gr_sm_if(t, gr_sm_has(t, bit), GR_OP_FLUSH, value);
 }
 
-static void fadd(gr_sm_translator *t) {
-    compute(t, (arithmetic){.a = signed_a(t, 46, 48),
-                            .c = signed_b(t, 49, 45),
+void gr_sm_finish_add(gr_sm_translator *t, gr_value a, gr_value b, bool saturate) {
+    compute(t, (arithmetic){.a = a,
+                            .c = b,
                             .zero_mode = gr_sm_has(t, 44),
                             .rounding = gr_sm_rounding(t, 39),
-                            .saturate = gr_sm_has(t, 50),
+                            .saturate = saturate,
                             .flags = gr_sm_has(t, 47)});
+}
+
+static void fadd(gr_sm_translator *t) {
+    gr_value a = signed_a(t, 46, 48), b = signed_b(t, 49, 45);
+    gr_sm_finish_add(t, a, b, gr_sm_has(t, 50));
 }
 
 static void fadd32i(gr_sm_translator *t) {

@@ -29,6 +29,9 @@ uint32_t gr_sm_zero_mode(gr_sm_translator *t, uint32_t first);
 /* Makes both factors +0 if either is a zero. */
 void gr_sm_zero_factors(gr_sm_translator *t, gr_value *a, gr_value *b);
 
+/* a + b, with the rounding, FTZ and .CC of FADD's bits. It sets the result. */
+void gr_sm_finish_add(gr_sm_translator *t, gr_value a, gr_value b, bool saturate);
+
 /* One of the 16 tests, whose bits accept less, equal, greater and unordered. */
 gr_value gr_sm_test_order(gr_sm_translator *t, uint32_t test, gr_sm_order order);
 gr_value gr_sm_test_floats(gr_sm_translator *t, uint32_t test, gr_value a, gr_value b);

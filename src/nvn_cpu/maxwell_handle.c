@@ -117,7 +117,7 @@ void gr_sm_with_handle(gr_sm_translator *t, const gr_sm_handle *handle, gr_sm_ac
             if (got[i]) gr_ir_store(t->ir, kept[i], got[i]);
         gr_ir_end_if(t->ir);
     }
-    gr_ir_fault_if(t->ir, gr_sm_op1(t, GR_OP_NOT, found));
+    gr_ir_fault_if(t->ir, gr_sm_opk(t, GR_OP_AND, gr_sm_op1(t, GR_OP_NOT, found), GR_FAULT_HANDLE));
     for (uint32_t i = 0; i < 4; i++) result[i] = gr_ir_load(t->ir, kept[i]);
 }
 

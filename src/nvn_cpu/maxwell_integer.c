@@ -77,24 +77,28 @@ static void iscadd(gr_sm_translator *t) {
     gr_sm_set_result(t, add(t, (addition){a, b, .signs = is_long ? 0 : gr_sm_get_field(t, 48, 2)}));
 }
 
-/* b + (a << shift), or with .HI, b + the high word of (c:a << shift). */
+/* b + (a << shift), or with .HI, b + the high word of (c:a << shift). The predicate tells LD and ST that the
+ * sum is outside the window of shared memory, which here is empty. */
 static void lea(gr_sm_translator *t) {
     bool high = t->in.op == GR_SM_LEA_HI, from_register = t->in.form == GR_SM_FORM_REGISTER;
     uint32_t shift = gr_sm_get_field(t, !high ? 39 : from_register ? 28 : 51, 5);
     uint32_t negate_bit = !high ? 45 : from_register ? 37 : 56;
-    if (gr_sm_get_field(t, 48, 3) != GR_SM_TRUE) gr_sm_refuse(t, "its predicate result is not supported");
     addition s = {.signs = gr_sm_has(t, negate_bit) ? NEGATE_A : 0, .extended = gr_sm_has(t, negate_bit + 1)};
     gr_value a = gr_sm_a(t);
     s.a = gr_sm_shift_by(t, GR_OP_SHL, high ? gr_sm_c(t) : a, shift);
     if (high && shift) s.a = gr_sm_or(t, s.a, gr_sm_opk(t, GR_OP_SHR, a, 32 - shift));
     s.b = gr_sm_integer_b(t);
     gr_sm_set_result(t, add(t, s));
+    gr_sm_set_predicate(t, gr_sm_get_field(t, 48, 3), gr_sm_bits(t, ~0u));
 }
 
-/* Adds to a sum whose high word counts the carries. */
-static void accumulate(gr_sm_translator *t, gr_sm_wide *sum, gr_value term) {
+typedef struct long_sum {
+    gr_value low, carries;
+} long_sum;
+
+static void accumulate(gr_sm_translator *t, long_sum *sum, gr_value term) {
     sum->low = gr_sm_op2(t, GR_OP_IADD, sum->low, term);
-    sum->high = gr_sm_op2(t, GR_OP_ISUB, sum->high, gr_sm_op2(t, GR_OP_ULT, sum->low, term));
+    sum->carries = gr_sm_op2(t, GR_OP_ISUB, sum->carries, gr_sm_op2(t, GR_OP_ULT, sum->low, term));
 }
 
 /* Term 0, 1 or 2 of IADD3, inverted if it is negated. */
@@ -111,17 +115,17 @@ static void iadd3(gr_sm_translator *t) {
     uint32_t shift = t->in.form == GR_SM_FORM_REGISTER ? gr_sm_get_field(t, 37, 2) : 0;
     bool extended = gr_sm_has(t, 48);
     if (shift > LEFT) gr_sm_refuse(t, "shift mode 3 does not exist");
-    gr_sm_wide sum = {iadd3_term(t, 0, gr_sm_a(t)), 0};
-    sum.high = gr_sm_bits(t, 0);
+    long_sum sum = {iadd3_term(t, 0, gr_sm_a(t)), 0};
+    sum.carries = gr_sm_bits(t, 0);
     accumulate(t, &sum, iadd3_term(t, 1, gr_sm_integer_b(t)));
     uint32_t ones = (uint32_t)gr_sm_has(t, 51) + gr_sm_has(t, 50);
     if (ones && !extended) accumulate(t, &sum, gr_sm_bits(t, ones));
     if (shift == RIGHT) {
-        gr_value top = gr_sm_opk(t, GR_OP_SHL, sum.high, 16);
+        gr_value top = gr_sm_opk(t, GR_OP_SHL, sum.carries, 16);
         sum.low = gr_sm_or(t, top, gr_sm_opk(t, GR_OP_SHR, sum.low, 16));
     }
     if (shift == LEFT) sum.low = gr_sm_opk(t, GR_OP_SHL, sum.low, 16);
-    if (shift) sum.high = gr_sm_bits(t, 0);
+    if (shift) sum.carries = gr_sm_bits(t, 0);
 
     gr_value partial = sum.low, c = iadd3_term(t, 2, gr_sm_c(t));
     accumulate(t, &sum, c);
@@ -131,9 +135,9 @@ static void iadd3(gr_sm_translator *t) {
         accumulate(t, &sum, gr_sm_opk(t, GR_OP_AND, gr_sm_get_flag(t, GR_SM_CF2), 1));
     }
     if (gr_sm_sets_flags(t)) {
-        gr_value carry = gr_sm_opk(t, GR_OP_INE, sum.high, 0);
+        gr_value carry = gr_sm_opk(t, GR_OP_INE, sum.carries, 0);
         set_sum_flags(t, sum.low, carry, overflows(t, partial, c, sum.low), extended);
-        gr_sm_set_flag(t, GR_SM_CF2, gr_sm_op2(t, GR_OP_ULT, gr_sm_bits(t, 1), sum.high));
+        gr_sm_set_flag(t, GR_SM_CF2, gr_sm_op2(t, GR_OP_ULT, gr_sm_bits(t, 1), sum.carries));
     }
     gr_sm_set_result(t, sum.low);
 }

@@ -6,11 +6,6 @@
 
 enum { GR_SM_CC_BIT = 47, GR_SM_LONG_CC_BIT = 52 }; /* .CC; it moves aside for a 32-bit immediate */
 
-/* A signed number of 64 bits, for results that are exact before they saturate. */
-typedef struct gr_sm_wide {
-    gr_value low, high;
-} gr_sm_wide;
-
 /* `count` bits from bit `first` on, extended to 32. */
 gr_value gr_sm_extract(gr_sm_translator *t, gr_value value, uint32_t first, uint32_t count, bool is_signed);
 gr_value gr_sm_multiply_high(gr_sm_translator *t, gr_value a, bool a_signed, gr_value b, bool b_signed);

@@ -88,7 +88,7 @@ static gr_value choose_target(const writer *w, uint32_t first, uint32_t end, gr_
         target = gr_sm_select(t, other, target, gr_sm_bits(t, edge_block(w, edge)));
         lost = gr_sm_op2(t, GR_OP_AND, lost, other);
     }
-    gr_ir_fault_if(t->ir, lost);
+    gr_ir_fault_if(t->ir, gr_sm_opk(t, GR_OP_AND, lost, GR_FAULT_JUMP));
     return target;
 }
 

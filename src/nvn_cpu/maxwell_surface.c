@@ -2,6 +2,8 @@
 #include "nvn_cpu/maxwell_atomic.h"
 #include "nvn_cpu/maxwell_handle.h"
 
+#include <stddef.h>
+
 enum { IMMEDIATE_HANDLE = 51, RAW = 52 }; /* bits */
 
 typedef struct operands {
@@ -9,7 +11,36 @@ typedef struct operands {
     uint32_t bytes; /* of a raw element; 0: formatted */
     uint32_t mask;  /* of the channels that are stored */
     gr_sm_atomic atomic;
+    bool is_buffer;
+    gr_sm_access *access;
 } operands;
+
+/* What happens at a place outside the image: .IGN reads zero and writes nothing. */
+enum { IGNORE, CLAMP, TRAP };
+
+static gr_value extent(gr_sm_translator *t, uint32_t slot, const operands *o, uint32_t axis) {
+    size_t start = offsetof(gr_maxwell_table, image_extents) + slot * sizeof(gr_maxwell_extent);
+    if (axis || !o->bytes) return gr_sm_table(t, start + 4 * (size_t)axis, 0);
+    gr_value row_bytes = gr_sm_table(t, start + offsetof(gr_maxwell_extent, row_bytes), 0);
+    return gr_sm_opk(t, GR_OP_SHR, row_bytes, (uint32_t)__builtin_ctz(o->bytes));
+}
+
+static void access_within(gr_sm_translator *t, uint32_t slot, const void *data, gr_value result[4]) {
+    operands o = *(const operands *)data;
+    uint32_t mode = gr_sm_get_field(t, 49, 2);
+    for (uint32_t axis = 0; axis < 3 && mode != IGNORE; axis++) {
+        if (!o.coord[axis]) continue;
+        gr_value size = extent(t, slot, &o, axis);
+        if (mode == TRAP) {
+            gr_ir_fault_if(t->ir, gr_sm_op2(t, GR_OP_ULE, size, o.coord[axis]));
+        } else {
+            gr_value below = gr_sm_op2(t, GR_OP_IMIN, o.coord[axis], gr_sm_opk(t, GR_OP_ISUB, size, 1));
+            o.coord[axis] = gr_sm_opk(t, GR_OP_IMAX, below, 0);
+        }
+    }
+    if (o.is_buffer) gr_sm_fold_buffer(t, o.coord);
+    o.access(t, slot, &o, result);
+}
 
 /* Reads the coordinates, and emits the access. x counts bytes if `unit` is above 1. */
 static void perform(gr_sm_translator *t, gr_sm_access *access, operands *o, uint32_t unit, bool immediate,
@@ -19,11 +50,12 @@ static void perform(gr_sm_translator *t, gr_sm_access *access, operands *o, uint
                                                    GR_MAXWELL_2D, GR_MAXWELL_2D_ARRAY, GR_MAXWELL_3D};
     uint32_t dimension = gr_sm_get_field(t, 33, 3), reg = gr_sm_get_field(t, 8, 8);
     if (dimension >= COUNT) gr_sm_refuse(t, "dimension %u does not exist", (unsigned)dimension);
-    if (gr_sm_get_field(t, 49, 2)) gr_sm_refuse(t, "of the ways to treat a place outside the image, only .IGN works");
+    if (gr_sm_get_field(t, 49, 2) > TRAP) gr_sm_refuse(t, "clamp mode 3 does not exist");
     gr_maxwell_shape shape = shapes[dimension % COUNT];
     o->coord[0] = gr_sm_get(t, reg++);
-    for (; unit > 1; unit /= 2) o->coord[0] = gr_sm_opk(t, GR_OP_SHR, o->coord[0], 1);
-    if (dimension == BUFFER) gr_sm_fold_buffer(t, o->coord);
+    for (; unit > 1; unit /= 2) o->coord[0] = gr_sm_opk(t, GR_OP_SAR, o->coord[0], 1);
+    o->is_buffer = dimension == BUFFER;
+    o->access = access;
     if (shape >= GR_MAXWELL_2D) o->coord[1] = gr_sm_get(t, reg++);
     if (shape == GR_MAXWELL_3D) o->coord[2] = gr_sm_get(t, reg);
     if (shape == GR_MAXWELL_1D_ARRAY || shape == GR_MAXWELL_2D_ARRAY)
@@ -32,7 +64,7 @@ static void perform(gr_sm_translator *t, gr_sm_access *access, operands *o, uint
                            .bindless = !immediate,
                            .number = immediate ? gr_sm_get_field(t, 36, 13) : gr_sm_get_field(t, 39, 8),
                            .use = {.shape = shape, .written = t->in.op != GR_SM_SULD}};
-    gr_sm_with_handle(t, &handle, access, o, result);
+    gr_sm_with_handle(t, &handle, access_within, o, result);
 }
 
 static void load(gr_sm_translator *t, uint32_t slot, const void *data, gr_value result[4]) {

@@ -9,7 +9,7 @@
 static const gr_sm_rule *const families[] = {
     gr_sm_float_rules,   gr_sm_integer_rules, gr_sm_logic_rules,  gr_sm_attribute_rules, gr_sm_convert_rules,
     gr_sm_texture_rules, gr_sm_memory_rules,  gr_sm_half_rules,   gr_sm_warp_rules,      gr_sm_system_rules,
-    gr_sm_varying_rules, gr_sm_surface_rules, gr_sm_double_rules,
+    gr_sm_varying_rules, gr_sm_surface_rules, gr_sm_double_rules, gr_sm_barrier_rules,
 };
 
 GR_PRINTF(3, 0) static void report(gr_sm_translator *t, gr_status status, const char *format, va_list arguments) {
@@ -100,6 +100,7 @@ void gr_sm_emit_program(gr_sm_translator *t) {
     t->flow = &flow;
     if (t->status == GR_OK) gr_sm_find_steps(t);
     if (t->status == GR_OK) gr_sm_arrange_blocks(t);
+    if (t->status == GR_OK) gr_sm_begin_barriers(t);
     if (t->status == GR_OK) gr_sm_emit_blocks(t);
     t->flow = NULL;
     free(flow.steps);

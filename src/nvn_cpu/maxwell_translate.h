@@ -33,6 +33,9 @@ typedef struct gr_sm_translator {
     gr_array local, shared, global; /* likewise; 0 if the program has none */
     struct gr_sm_flow *flow;        /* the graph of its blocks */
 
+    gr_array barriers;                        /* shared: who has reached each; 0 if the program counts nothing */
+    gr_variable reduced_count, reduced_truth; /* of the last BAR.RED */
+
     gr_variable killed;                     /* a boolean, in a fragment shader */
     gr_variable outputs[GR_SLOT_COUNT];     /* of a vertex shader */
     bool written[GR_SLOT_COUNT];            /* those that an instruction stores */
@@ -51,6 +54,7 @@ extern const gr_sm_rule gr_sm_float_rules[], gr_sm_half_rules[], gr_sm_double_ru
 extern const gr_sm_rule gr_sm_integer_rules[], gr_sm_logic_rules[];
 extern const gr_sm_rule gr_sm_texture_rules[], gr_sm_surface_rules[], gr_sm_memory_rules[];
 extern const gr_sm_rule gr_sm_attribute_rules[], gr_sm_varying_rules[], gr_sm_warp_rules[], gr_sm_system_rules[];
+extern const gr_sm_rule gr_sm_barrier_rules[];
 
 /* Fails the translation with GR_ERR_UNSUPPORTED. The message gains the instruction's name, offset and bits. */
 GR_PRINTF(2, 3) void gr_sm_refuse(gr_sm_translator *t, const char *format, ...);

@@ -1,5 +1,5 @@
 /* Instructions that see the other lanes of a warp, and those that only order things. */
-#include "nvn_cpu/maxwell_translate.h"
+#include "nvn_cpu/maxwell_float.h"
 
 static gr_value lane_id(gr_sm_translator *t) { return gr_ir_input(t->ir, GR_SLOT_LANE); }
 
@@ -52,22 +52,13 @@ static gr_value negate_in(gr_sm_translator *t, gr_value value, gr_value lanes) {
     return gr_sm_op2(t, GR_OP_XOR, value, gr_sm_opk(t, GR_OP_AND, lanes, 0x80000000u));
 }
 
-static gr_value flushed(gr_sm_translator *t, gr_value a) { return gr_sm_has(t, 44) ? gr_sm_op1(t, GR_OP_FLUSH, a) : a; }
-
 static void translate_fswzadd(gr_sm_translator *t) {
     enum { A_PLUS_B, B_LESS_A, A_LESS_B, ONLY_B };
-    if (gr_sm_get_field(t, 39, 2) || gr_sm_has(t, 47)) gr_sm_refuse(t, "directed rounding and .CC are not supported");
-    gr_value a = negate_in(t, flushed(t, gr_sm_a(t)), lanes_that_choose(t, B_LESS_A));
-    gr_value b = negate_in(t, flushed(t, gr_sm_get(t, gr_sm_get_field(t, 20, 8))), lanes_that_choose(t, A_LESS_B));
-    a = gr_sm_select(t, lanes_that_choose(t, ONLY_B), gr_sm_bits(t, 0), a);
-    gr_sm_set_result(t, flushed(t, gr_sm_op2(t, GR_OP_ADD, a, b)));
-}
-
-static void translate_bar(gr_sm_translator *t) {
-    enum { SYNC, SYNC_ALL = 4 };
-    uint32_t mode = gr_sm_get_field(t, 32, 3);
-    if (mode != SYNC && mode != SYNC_ALL) gr_sm_refuse(t, "of its modes, only SYNC and SYNCALL are supported");
-    if (t->source->stage == GR_STAGE_COMPUTE) gr_ir_barrier(t->ir);
+    gr_value a = gr_sm_a(t), b = gr_sm_get(t, gr_sm_get_field(t, 20, 8));
+    a = negate_in(t, a, lanes_that_choose(t, B_LESS_A));
+    b = negate_in(t, b, lanes_that_choose(t, A_LESS_B));
+    gr_value only_b = lanes_that_choose(t, ONLY_B);
+    gr_sm_finish_add(t, gr_sm_select(t, only_b, gr_sm_bits(t, 0), a), b, false);
 }
 
 /* Memory has no caches and is accessed in order; a quad always runs together (SAM, RAM); and nothing is culled before
@@ -75,19 +66,11 @@ static void translate_bar(gr_sm_translator *t) {
 static void translate_nothing(gr_sm_translator *t) { (void)t; }
 
 const gr_sm_rule gr_sm_warp_rules[] = {
-    {GR_SM_SHFL, translate_shfl, false},
-    {GR_SM_VOTE, translate_vote, true},
-    {GR_SM_FSWZADD, translate_fswzadd, false},
-    {GR_SM_BAR, translate_bar, true},
-    {GR_SM_NOP, translate_nothing, false},
-    {GR_SM_DEPBAR, translate_nothing, false},
-    {GR_SM_MEMBAR, translate_nothing, false},
-    {GR_SM_CCTL, translate_nothing, false},
-    {GR_SM_CCTLL, translate_nothing, false},
-    {GR_SM_CCTLT, translate_nothing, false},
-    {GR_SM_SAM, translate_nothing, false},
-    {GR_SM_RAM, translate_nothing, false},
-    {GR_SM_IDE, translate_nothing, false},
-    {GR_SM_VOTE_VTG, translate_nothing, false},
-    {GR_SM_UNKNOWN, NULL, false},
+    {GR_SM_SHFL, translate_shfl, false},        {GR_SM_VOTE, translate_vote, true},
+    {GR_SM_FSWZADD, translate_fswzadd, false},  {GR_SM_NOP, translate_nothing, false},
+    {GR_SM_DEPBAR, translate_nothing, false},   {GR_SM_MEMBAR, translate_nothing, false},
+    {GR_SM_CCTL, translate_nothing, false},     {GR_SM_CCTLL, translate_nothing, false},
+    {GR_SM_CCTLT, translate_nothing, false},    {GR_SM_SAM, translate_nothing, false},
+    {GR_SM_RAM, translate_nothing, false},      {GR_SM_IDE, translate_nothing, false},
+    {GR_SM_VOTE_VTG, translate_nothing, false}, {GR_SM_UNKNOWN, NULL, false},
 };

@@ -24,6 +24,8 @@ void gr_nvn_memory_end_command(gr_nvn_memory *memory);
 
 /* Writes all that was rendered back to its pool. For a finish, a fence or a present. */
 gr_status gr_nvn_memory_publish(gr_nvn_memory *memory, gr_error *error);
+/* The same for the pools that the CPU may touch. After a submit, so that no later write-back undoes a CPU write. */
+gr_status gr_nvn_memory_publish_mapped(gr_nvn_memory *memory, gr_error *error);
 
 /* The address of `size` bytes at `offset`, which must be inside a live pool of this device. */
 gr_status gr_nvn_pool_address(const gr_nvn_memory *memory, const NVNmemoryPool *pool, ptrdiff_t offset, uint64_t size,

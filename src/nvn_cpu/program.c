@@ -35,12 +35,12 @@ static void set_label(NVNprogram *opaque, const char *label) {
     gr_nvn_set_label("nvnProgramSetDebugLabel", GR_NVN_PROGRAM, opaque, label);
 }
 
-static gr_status add_shader(gr_nvn_device *device, const NVNshaderData *data, program_stages *stages) {
+static gr_status add_shader(gr_nvn_device *device, const NVNshaderData *data, uint32_t index, program_stages *stages) {
     static const NVNshaderStage numbers[] = {[GR_STAGE_VERTEX] = NVN_SHADER_STAGE_VERTEX,
                                              [GR_STAGE_FRAGMENT] = NVN_SHADER_STAGE_FRAGMENT,
                                              [GR_STAGE_COMPUTE] = NVN_SHADER_STAGE_COMPUTE};
     gr_nvn_shader *shader = NULL;
-    GR_TRY(gr_nvn_shader_acquire(device, data, &shader));
+    GR_TRY(gr_nvn_shader_acquire(device, data, index, &shader));
     NVNshaderStage stage = numbers[shader->source.stage];
     if (stages->shaders[stage]) {
         gr_nvn_shader_release(device, shader);
@@ -48,6 +48,13 @@ static gr_status add_shader(gr_nvn_device *device, const NVNshaderData *data, pr
     }
     stages->shaders[stage] = shader;
     stages->addresses[stage] = data->data;
+    return GR_OK;
+}
+
+/* Adding the first checks the control section. A long list soon fails, on a stage that it repeats. */
+static gr_status add_container(gr_nvn_device *device, const NVNshaderData *data, program_stages *stages) {
+    GR_TRY(add_shader(device, data, 0, stages));
+    for (uint32_t i = 1; i < gr_maxwell_program_count(data->control); i++) GR_TRY(add_shader(device, data, i, stages));
     return GR_OK;
 }
 
@@ -63,7 +70,7 @@ static NVNboolean set_shaders(NVNprogram *opaque, int count, const NVNshaderData
     gr_nvn_lock(device);
     program_stages stages = {0};
     int done = 0;
-    while (done < count && add_shader(device, &shaders[done], &stages) == GR_OK) done++;
+    while (done < count && add_container(device, &shaders[done], &stages) == GR_OK) done++;
     if (done == count) {
         release(p);
         p->stages = stages;

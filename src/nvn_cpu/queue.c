@@ -1,6 +1,7 @@
 /* Queues and their builders. A queue needs none of the memory that it is offered. */
 #include "nvn_cpu/queue.h"
 #include "nvn_cpu/accessors.h"
+#include "nvn_cpu/memory.h"
 
 #include <stdlib.h>
 
@@ -58,11 +59,17 @@ static NVNboolean initialize(NVNqueue *opaque, const NVNqueueBuilder *from) {
 
 GR_NVN_LIFE(Queue, NVNqueue, GR_NVN_QUEUE)
 
+static gr_status run_end_of_submit(gr_nvn_queue *queue, const void *arguments) {
+    (void)arguments;
+    return gr_nvn_memory_publish_mapped(queue->device->memory, &queue->device->error);
+}
+
 static void submit(NVNqueue *opaque, int count, const NVNcommandHandle *handles) {
     const char *entry = "nvnQueueSubmitCommands";
     gr_nvn_queue *queue = get(entry, opaque);
     if (!queue || !gr_nvn_is_list(queue->device, entry, 0, count, INT32_MAX, handles)) return;
     for (int i = 0; i < count; i++) gr_nvn_queue_run(queue, entry, gr_nvn_run_call, &handles[i], sizeof *handles);
+    gr_nvn_queue_run(queue, entry, run_end_of_submit, NULL, 0);
 }
 
 static void flush(NVNqueue *opaque) {

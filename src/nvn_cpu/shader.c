@@ -77,7 +77,8 @@ static gr_status intern(gr_nvn_device *device, gr_nvn_shader *fresh, uint64_t ad
     return GR_OK;
 }
 
-gr_status gr_nvn_shader_acquire(gr_nvn_device *device, const NVNshaderData *data, gr_nvn_shader **shader) {
+gr_status gr_nvn_shader_acquire(gr_nvn_device *device, const NVNshaderData *data, uint32_t index,
+                                gr_nvn_shader **shader) {
     size_t control_size = 0, code_size = 0;
     *shader = NULL;
     GR_TRY(measure(data->control, &control_size, &code_size, &device->error));
@@ -85,6 +86,7 @@ gr_status gr_nvn_shader_acquire(gr_nvn_device *device, const NVNshaderData *data
     if (!fresh) return gr_fail(&device->error, GR_ERR_MEMORY, "no memory for %zu bytes of shader code", code_size);
     *fresh = (gr_nvn_shader){.control_size = control_size, .code_size = code_size};
     memcpy(fresh->bytes, data->control, control_size);
+    gr_maxwell_keep_program(fresh->bytes, index);
     gr_status status = intern(device, fresh, data->data, shader);
     if (*shader) ++(*shader)->users;
     if (*shader != fresh) destroy(device, fresh);
@@ -104,7 +106,7 @@ gr_status gr_nvn_shader_refresh(gr_nvn_device *device, uint64_t address, gr_nvn_
     const void *code = NULL;
     GR_TRY(gr_nvn_bytes(device->memory, address, old->code_size, &code, code_name, &device->error));
     if (memcmp(code, old->bytes + old->control_size, old->code_size) == 0) return GR_OK;
-    GR_TRY(gr_nvn_shader_acquire(device, &(NVNshaderData){address, old->bytes}, &changed));
+    GR_TRY(gr_nvn_shader_acquire(device, &(NVNshaderData){address, old->bytes}, 0, &changed));
     gr_nvn_shader_release(device, old);
     *shader = changed;
     return GR_OK;

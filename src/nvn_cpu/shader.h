@@ -23,8 +23,9 @@ typedef struct gr_nvn_shader {
     uint8_t bytes[]; /* the control section, and then the code section */
 } gr_nvn_shader;
 
-/* Finds or translates the program whose code is now at `data->data`. */
-gr_status gr_nvn_shader_acquire(gr_nvn_device *device, const NVNshaderData *data, gr_nvn_shader **shader);
+/* Finds or translates program `index` of a container whose code is now at `data->data`. */
+gr_status gr_nvn_shader_acquire(gr_nvn_device *device, const NVNshaderData *data, uint32_t index,
+                                gr_nvn_shader **shader);
 /* Accepts NULL. */
 void gr_nvn_shader_release(gr_nvn_device *device, gr_nvn_shader *shader);
 

@@ -12,11 +12,11 @@ typedef struct driver_layout {
 } driver_layout;
 
 static const driver_layout layouts[2][3] = {
-    [GR_MAXWELL_NVN] = {[GR_STAGE_VERTEX] = {0x640, 0x110},
-                        [GR_STAGE_FRAGMENT] = {0x640, 0x510},
+    [GR_MAXWELL_NVN] = {[GR_STAGE_VERTEX] = {0x640, .storage = 0x110},
+                        [GR_STAGE_FRAGMENT] = {0x640, .storage = 0x510},
                         [GR_STAGE_COMPUTE] = {GROUP_COUNTS, 0x310, 0, 0x210, BUFFER_ENTRY_BYTES, 5}},
-    [GR_MAXWELL_DEKO3D] = {[GR_STAGE_VERTEX] = {0, 0xb0, 0x10},
-                           [GR_STAGE_FRAGMENT] = {0, 0x730, 0x690},
+    [GR_MAXWELL_DEKO3D] = {[GR_STAGE_VERTEX] = {0, 0xb0, .handles = 0x10},
+                           [GR_STAGE_FRAGMENT] = {0, 0x730, .handles = 0x690},
                            [GR_STAGE_COMPUTE] = {GROUP_COUNTS, 0x140, 0xa0, 0x20, 8, 6}},
 };
 

@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "base/fpmode.h"
 #include "nvn_cpu/stage.h"
+#include "texture/format.h"
 
 #define NO_HANDLE UINT32_MAX
 
@@ -70,6 +71,8 @@ static gr_status bind_image(gr_nvn_stage *stage, uint32_t slot, uint32_t handle)
     gr_nvn_image image;
     GR_TRY(find_image(stage, handle, stage->shader->needs.images[slot].written ? GR_NVN_STORE : GR_NVN_LOAD, &image));
     stage->images[slot] = (gr_image_binding){image.texture, image.level};
+    stage->table.image_extents[slot] =
+        (gr_maxwell_extent){{image.width, image.height, image.depth}, image.width * gr_formats[image.format].bytes};
     return GR_OK;
 }
 

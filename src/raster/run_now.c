@@ -6,8 +6,7 @@
 static gr_status run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3],
                            gr_error *error) {
     gr_status status = gr_program_run_group(bound, workspace, group) ? GR_OK : GR_ERR_LIMIT;
-    if (!status && gr_program_faulted(bound->program, workspace, bound->program->group_lanes, NULL))
-        status = GR_ERR_INVALID;
+    if (!status) status = gr_program_fault(bound->program, workspace, bound->program->group_lanes, NULL);
     return status ? gr_fail(error, status, "dispatch: the shader %s", gr_program_failure(status)) : GR_OK;
 }
 

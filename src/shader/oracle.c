@@ -88,7 +88,7 @@ static void run_lane(team *t, const gr_instruction *in, uint32_t lane) {
         if (value(t, in->args[0])[lane]) own[t->listing->discard] = UINT32_MAX;
         break;
     case GR_CODE_FAULT_IF:
-        if (value(t, in->args[0])[lane] && !own[t->listing->discard]) own[t->listing->fault] = UINT32_MAX;
+        if (!own[t->listing->discard]) own[t->listing->fault] |= value(t, in->args[0])[lane];
         break;
     default:
         if (in->opcode < GR_OP_COUNT) *result = operate(t, in, lane); /* the rest are declarations and barriers */

@@ -94,19 +94,39 @@ bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t
     return gr_compiled_of(bound->program)->run(bound, workspace, lanes, live);
 }
 
-bool gr_program_faulted(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
-    for (uint32_t lane = 0; program->info.faults && lane < lanes; lane++)
-        if (workspace[gr_compiled_of(program)->fault_offset + lane] && is_live(program, live, lane)) return true;
-    return false;
+/* Only a status travels back from the threads that shade, so each cause has its own. */
+static const struct {
+    uint32_t cause;
+    gr_status status;
+    const char *text;
+} faults[] = {
+    {GR_FAULT_ADDRESS, GR_ERR_INVALID, "used an address outside its memory"},
+    {GR_FAULT_HANDLE, GR_ERR_HANDLE, "used a texture or image handle that is not among those it can reach"},
+    {GR_FAULT_JUMP, GR_ERR_CORRUPT, "jumped to a place that is not in its table of targets"},
+    {GR_FAULT_BARRIER, GR_ERR_UNSUPPORTED, "waited at a barrier for invocations that had not arrived"},
+};
+
+gr_status gr_program_fault(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
+    uint32_t causes = 0;
+    for (uint32_t lane = 0; program->info.faults && lane < lanes; lane++) {
+        uint32_t own = workspace[gr_compiled_of(program)->fault_offset + lane];
+        if (own && is_live(program, live, lane)) causes |= own;
+    }
+    if (!causes) return GR_OK;
+    for (size_t i = 0; i < GR_COUNT_OF(faults); i++)
+        if (causes & faults[i].cause) return faults[i].status;
+    return GR_ERR_INVALID;
 }
 
 gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
     if (!gr_program_run(bound, workspace, lanes, live)) return GR_ERR_LIMIT;
-    return gr_program_faulted(bound->program, workspace, lanes, live) ? GR_ERR_INVALID : GR_OK;
+    return gr_program_fault(bound->program, workspace, lanes, live);
 }
 
 const char *gr_program_failure(gr_status status) {
-    return status == GR_ERR_LIMIT ? "passed the limit on loop steps" : "used an address outside its memory";
+    for (size_t i = 0; i < GR_COUNT_OF(faults); i++)
+        if (status == faults[i].status) return faults[i].text;
+    return "passed the limit on loop steps";
 }
 
 bool gr_program_run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3]) {

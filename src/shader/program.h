@@ -82,12 +82,12 @@ typedef struct gr_bound_program {
  * still defined. The caller has set the floating-point mode, here and for gr_program_bind. */
 bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
 
-/* After a run with these arguments: whether a lane that is live met a FAULT_IF. */
-bool gr_program_faulted(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live);
+/* After a run with these arguments: the status of the first cause that a live lane gave to a FAULT_IF. */
+gr_status gr_program_fault(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live);
 
-/* gr_program_run, giving GR_ERR_LIMIT for too many turns and GR_ERR_INVALID for a fault. */
+/* gr_program_run, giving GR_ERR_LIMIT for too many turns or the status of a fault. */
 gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
-/* What a shader did to get one of those two, as a predicate. */
+/* What a shader did to get one of those, as a predicate. */
 const char *gr_program_failure(gr_status status);
 
 /* Runs one group of a compute shader, filling its inputs itself. */

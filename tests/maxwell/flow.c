@@ -230,6 +230,73 @@ Test(maxwell_flow, a_table_chooses_the_target) {
     sm_run(&program, lanes, 4);
     const uint32_t expected[] = {1, 111, 11, 11};
     for (int i = 0; i < 4; i++) cr_assert_eq(lanes[i].r[1], expected[i]);
+
+    program.code = (const uint64_t[]){program.code[0], ADD(0, 0, 12),   program.code[2], program.code[3],
+                                      program.code[4], program.code[5], program.code[6]};
+    cr_assert_eq(sm_try(&program, &(sm_lane){0}, 1), GR_ERR_CORRUPT);
+    cr_assert(strstr(program.error.message, "not in its table"), "%s", program.error.message);
+}
+
+#define ABSOLUTE(op, to) (SM_AT(op, 48) | SM_AT(sm_offset(to), 20))
+#define POP(op) (SM_OP(op) | 15)
+
+/* Each ADD leaves a digit in R1. P0 holds in the second lane only. */
+Test(maxwell_flow, rare_jumps) {
+    enum { JMP = 0xe210, JCAL = 0xe220, PEXIT = 0xe230, PRET = 0xe270, PLONGJMP = 0xe280, LONGJMP = 0xe310 };
+    const struct {
+        uint64_t code[5];
+        uint32_t sums[2];
+    } cases[] = {
+        {{ABSOLUTE(JMP, 3) | 15, ADD(1, 1, 1), ADD(1, 1, 10), ADD(1, 1, 100), SM_EXIT}, {111, 100}},
+        {{ABSOLUTE(JCAL, 3), ADD(1, 1, 1), SM_EXIT, ADD(1, 1, 10), POP(RET)}, {11, 11}},
+        {{PUSH(PRET, 0, 4), sm_if(0, false, POP(RET)), ADD(1, 1, 1), POP(RET), ADD(1, 1, 10)}, {11, 10}},
+        {{PUSH(PEXIT, 0, 4), sm_if(0, false, SM_EXIT), ADD(1, 1, 1), SM_EXIT, ADD(1, 1, 10)}, {11, 10}},
+        {{PUSH(PLONGJMP, 0, 4), PUSH(SSY, 1, 3), POP(LONGJMP), ADD(1, 1, 1), ADD(1, 1, 10)}, {10, 10}},
+    };
+    for (size_t i = 0; i < GR_COUNT_OF(cases); i++) {
+        sm_lane lanes[] = {{.p = 0}, {.p = 1}};
+        sm_run(&(sm_program){.code = cases[i].code, .count = 5}, lanes, 2);
+        for (int k = 0; k < 2; k++) cr_assert_eq(lanes[k].r[1], cases[i].sums[k], "case %zu, lane %d", i, k);
+    }
+}
+
+/* As ptxas encodes them. */
+#define BAR(mode, number, count) (0xf0a8180000070000 | SM_AT(mode, 32) | SM_AT(number, 8) | SM_AT(count, 20))
+#define B2R(d, p) (0xf0b800010007ff00 | (d) | SM_AT(p, 45))
+enum { BAR_SYNC = 0x380, BAR_ARV = 0x381, BAR_POPC = 0x02, BAR_AND = 0x0a, BAR_OR = 0x12 };
+
+/* P0 holds in 0, 40 and 96 of the 96 lanes of three groups. */
+PATH_TEST(maxwell_flow, barriers_reduce_and_count) {
+    static sm_lane lanes[3 * 96];
+    static const uint32_t ayes[] = {0, 40, 96};
+    for (uint32_t i = 0; i < 3 * 96; i++) lanes[i] = (sm_lane){.p = i % 96 < ayes[i / 96]};
+    sm_run(&(sm_program){SM_CODE(BAR(BAR_AND, 1, 0), B2R(RZ, 1), BAR(BAR_OR, 1, 96), B2R(RZ, 2), BAR(BAR_POPC, 1, 0),
+                                 B2R(0, PT)),
+                         .group_size = 96, .isa = isa},
+           lanes, 3 * 96);
+    for (uint32_t i = 0; i < 3 * 96; i++)
+        RIG_ASSERT(lanes[i].r[0] == ayes[i / 96] && lanes[i].p >> 1 == (i >= 192) + 2u * (i >= 96), "lane %u", i);
+
+    /* One warp arrives and the other waits, which cannot be done in the opposite order. */
+    const uint64_t arrive = sm_if(0, false, BAR(BAR_ARV, 3, 64)), wait = sm_if(0, true, BAR(BAR_SYNC, 3, 64));
+    for (uint32_t i = 0; i < 64; i++) lanes[i].p = i < 32;
+    sm_run(&(sm_program){SM_CODE(arrive, wait, arrive, wait), .isa = isa}, lanes, 64);
+    sm_program late = {SM_CODE(arrive, wait, wait, arrive), .isa = isa};
+    cr_assert_eq(sm_try(&late, lanes, 64), GR_ERR_UNSUPPORTED);
+    cr_assert(strstr(late.error.message, "barrier"), "%s", late.error.message);
+}
+
+/* With a = 1 and b = 2^-30, the lanes of a quad take b - a, a - b, b - a and a - b. */
+Test(maxwell_flow, a_swizzled_sum_rounds_as_told) {
+    static const float expected[4][2] = {
+        {-1, 1}, {-1, 0x1.fffffep-1f}, {-0x1.fffffep-1f, 1}, {-0x1.fffffep-1f, 0x1.fffffep-1f}};
+    for (uint32_t rounding = 0; rounding < 4; rounding++) {
+        sm_lane lanes[4];
+        for (int i = 0; i < 4; i++) lanes[i] = (sm_lane){.r = {gr_float_bits(1), gr_float_bits(0x1p-30f)}};
+        sm_run(&(sm_program){SM_CODE(SM_OP(0x50f8) | 2 | SM_AT(1, 20) | SM_AT(0x66, 28) | SM_AT(rounding, 39))}, lanes,
+               4);
+        for (int i = 0; i < 4; i++) cr_assert_eq(lanes[i].r[2], gr_float_bits(expected[rounding][i % 2]));
+    }
 }
 
 /* SHFL by 3 in segments of 8 lanes, with the operands that PTX gives for that. */
@@ -247,6 +314,41 @@ Test(maxwell_flow, shuffles_stay_in_their_segment) {
                                      i ^ 3, (1u << i % 32) - 1, ~1u << i % 32};
         cr_assert_arr_eq(lanes[i].r, expected, sizeof expected, "lane %u", i);
         cr_assert_eq(lanes[i].p, 0x12u | up << 2 | down << 3);
+    }
+}
+
+/* A bindless TEX takes its handle from R4, after two instructions. */
+Test(maxwell_flow, handles_are_traced_to_their_words) {
+#define LOAD(d, bank, word) (SM_OP(0x4c98) | SM_AT(15, 39) | SM_AT(bank, 34) | SM_AT(word, 20) | (d))
+    const struct {
+        uint64_t code[2];
+        gr_maxwell_binding origin;
+    } cases[] = {
+        {{LOAD(5, 3, 7), SM_OP(0x5c98) | SM_AT(15, 39) | SM_AT(5, 20) | 4}, {.words = {{3, 7}}, .word_count = 1}},
+        {{LOAD(4, 3, 7), LOAD(4, 4, 9)}, {.words = {{4, 9}}, .word_count = 1}},
+        {{LOAD(5, 3, 7), SM_OP(0x4c40) | SM_AT(7, 48) | SM_AT(1, 41) | SM_AT(4, 34) | SM_AT(9, 20) | SM_AT(5, 8) | 4},
+         {.words = {{3, 7}, {4, 9}}, .word_count = 2}},
+        {{LOAD(5, 3, 7), SM_OP(0x0420) | SM_AT(0x100, 20) | SM_AT(5, 8) | 4},
+         {.words = {{3, 7}}, .word_count = 1, .fixed = 0x100}},
+        {{LOAD(4, 3, 7), SM_OP(0xef94) | SM_AT(5, 36) | SM_AT(0x40, 20) | 4},
+         {.words = {{5, 16}}, .word_count = 1, .chosen = true}},
+        /* These are not known, so they are looked for among NVN's bound handles. */
+        {{LOAD(4, 3, 7), sm_if(0, false, LOAD(4, 4, 9))}, {.words = {{2, 8}}, .word_count = 1, .chosen = true}},
+        {{LOAD(4, 3, 7), ADD(4, 4, 1)}, {.words = {{2, 8}}, .word_count = 1, .chosen = true}},
+    };
+    for (size_t i = 0; i < GR_COUNT_OF(cases); i++) {
+        const uint64_t tex = SM_OP(0xdeb8) | SM_AT(7, 51) | SM_AT(1, 31) | SM_AT(2, 28) | SM_AT(4, 20) | 8;
+        sm_program program = {SM_CODE(cases[i].code[0], cases[i].code[1], tex), .driver = GR_MAXWELL_NVN};
+        gr_maxwell_source source = sm_source(&program);
+        gr_ir *ir;
+        cr_assert_eq(gr_maxwell_translate(&source, &program.key, &ir, &program.needs, &program.error), GR_OK, "%s",
+                     program.error.message);
+        const gr_maxwell_binding *got = &program.needs.textures[0], *want = &cases[i].origin;
+        cr_assert(got->word_count == want->word_count && got->fixed == want->fixed && got->chosen == want->chosen &&
+                      !memcmp(got->words, want->words, sizeof got->words),
+                  "case %zu", i);
+        gr_ir_destroy(ir);
+        free((void *)source.code);
     }
 }
 

@@ -132,6 +132,14 @@ static int64_t top_bit(uint32_t word) { return word ? 31 - __builtin_clz(word) :
     X(video_set, 4, 1, gr_max_u32(v.sa < v.b, v.c), {0x4075036060570404, "VSET.LT.S32.U32.MAX R4, R4, R5, R6"}) \
     X(video_product, 4, 1, clamp32((v.sc - (int16_t)v.a * (int64_t)v.b) >> 7), \
       {0x5fcd034060570404, "VMAD.S16.U32.SHR_7.SAT R4, -R4, R5, R6"}) \
+    X(video_predicates, 0, 1, (int8_t)v.a != v.sb ? v.a : v.c, \
+      {0x50f78b8060570407, "VSETP.NE.S8.S32.AND P0, PT, R4, R5, PT"}, {0x5ca0000000670400, "SEL R0, R4, R6, P0"}) \
+    X(predicates_to_word, 0, 1, (v.a & 1 && !(v.a & 2)) != !!(v.a & 4) ? UINT32_MAX : 0, \
+      {0x38f0000000770400, "R2P PR, R4, 0x7"}, {0x5088410120070000, "PSET.AND.XOR R0, P0, !P1, P2"}) \
+    X(predicates_to_float, 0, 1, (v.a & 1 && !(v.a & 2)) != !!(v.a & 4) ? 0x3f800000 : 0, \
+      {0x38f0000000770400, "R2P PR, R4, 0x7"}, {0x5088510120070000, "PSET.BF.AND.XOR R0, P0, !P1, P2"}) \
+    X(global_address, 0, 1, v.a + v.b, {0x5bd0000000570400, "LEA P0, R0, R4, R5"}, \
+      {0x5ca0000000670000, "SEL R0, R0, R6, P0"}) \
     X(video_plus_one, 0, 1, v.a * v.b + v.c + 1, {0x5f64036060570400, "VMAD.U32.U32.PO R0, R4, R5, R6"})
 /* clang-format on */
 

@@ -162,6 +162,10 @@ Test(maxwell_texture, images) {
         {"SULD.D.64", SURFACE(0xeb18, 0) | SM_AT(5, 20) | 8, 0, {{0}}, {U(0x84030201), U(0xff)}, {0x84030201, 0xff}},
         {"SULD.D.BA.S16", SURFACE(0xeb18, 1) | SM_AT(11, 20) | 8, 2, {{0}}, {U(0xffff8403)}, {0x84030201, 0xff}},
         {"SULD.D.128 outside", SURFACE(0xeb18, 0) | SM_AT(6, 20) | 8, 0, {U(5)}, {{0}}, {0x84030201, 0xff}},
+        {"SULD.D clamped", SURFACE(0xeb1a, 3) | SM_AT(4, 20) | 8, 9, {{0}}, {U(0xff)}, {0x84030201, 0xff}},
+        {"SULD.D.BA.U8 clamped", SURFACE(0xeb1a, 1) | SM_AT(8, 20) | 8, -9u, {{0}}, {U(1)}, {0x84030201, 0xff}},
+        {"SULD.D.TRAP inside", SURFACE(0xeb1c, 3) | SM_AT(4, 20) | 8, 1, {{0}}, {U(0xff)}, {0x84030201, 0xff}},
+        {"SUST.D.U8 clamped", SURFACE(0xeb3a, 3) | 8, 8, {U(5)}, {U(5)}, {0x84030201, 0x050000ff}},
         {"SUST.P.GA", SURFACE(0xeb28, 2) | SM_AT(10, 20) | 8, 0, {{1}, {0}}, {{1}, {0}}, {0x0003ff01, 0xff}},
         {"SUST.D.U8", SURFACE(0xeb38, 3) | 8, 6, {U(0x1234)}, {U(0x1234)}, {0x84030201, 0x3400ff}},
         {"SUATOM.D.MIN.S32",
@@ -178,6 +182,7 @@ Test(maxwell_texture, images) {
          {0x84030201, 7}},
         {"SURED.D.DEC", SURFACE(0xeb58, 3) | SM_AT(4, 24) | 8, 1, {U(0x100)}, {U(0x100)}, {0x84030201, 0xfe}},
     };
+    static const gr_maxwell_table table = {.image_extents = {{{2, 1, 1}, 8}}};
     gr_context *context = open_context();
     for (size_t n = 0; n < GR_COUNT_OF(rows); n++) {
         bool atomic = rows[n].name[2] == 'A' || rows[n].name[2] == 'R';
@@ -188,12 +193,15 @@ Test(maxwell_texture, images) {
         gr_region whole = {.texture = image.texture};
         cr_assert_eq(gr_texture_write(context, &whole, texels, (gr_pitch){0}), GR_OK);
         sm_lane lane = {.r = {rows[n].x, [8] = rows[n].data[0].u, rows[n].data[1].u}};
-        sm_program program = {SM_CODE(rows[n].code), .context = context, .group_size = 1, .images = &image,
-                              .image_count = 1};
+        sm_program program = {SM_CODE(rows[n].code), .context = context,
+                              .group_size = 1,       .images = &image,
+                              .image_count = 1,      .banks[GR_MAXWELL_BANKS] = {&table, sizeof table}};
         sm_run(&program, &lane, 1);
         cr_assert_eq(gr_texture_read(context, &whole, texels, (gr_pitch){0}), GR_OK);
         cr_expect_arr_eq(&lane.r[8], rows[n].out, sizeof rows[n].out, "%s gave %08x", rows[n].name, lane.r[8]);
         cr_expect_arr_eq(texels, rows[n].after, sizeof texels, "%s left %08x %08x", rows[n].name, texels[0], texels[1]);
+        if (!strstr(rows[n].name, "TRAP")) continue;
+        cr_expect_eq(sm_try(&program, &(sm_lane){.r = {2}}, 1), GR_ERR_INVALID);
     }
     gr_context_destroy(context);
 }
@@ -203,8 +211,12 @@ Test(maxwell_texture, refusals_name_their_cause) {
         uint64_t code;
         const char *cause;
     } rows[] = {
-        {LONG(0xc000, 5), "3D"},    {LONG(0xc000, 2) | BIT(58), ".LC"},     {SHORT(0xd800, 15), "target"},
-        {SM_OP(0xdf48), "query 0"}, {SURFACE(0xeb08, 3) | BIT(50), ".IGN"}, {SURFACE(0xea10, 3), "64-bit"},
+        {LONG(0xc000, 5), "3D"},
+        {LONG(0xc000, 2) | BIT(58), ".LC"},
+        {SHORT(0xd800, 15), "target"},
+        {SM_OP(0xdf48), "query 0"},
+        {SURFACE(0xeb08, 3) | SM_AT(3, 49), "clamp mode"},
+        {SURFACE(0xea10, 3), "64-bit"},
     };
     for (size_t n = 0; n < GR_COUNT_OF(rows); n++) {
         sm_program program = {SM_CODE(rows[n].code)};

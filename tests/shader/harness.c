@@ -101,7 +101,7 @@ void run_program(const gr_program *program, bench *b) {
     else
         run_lanes(&bound, workspace, b);
     uint32_t lanes = program->info.stage == GR_STAGE_COMPUTE ? program->group_lanes : b->lanes;
-    b->faulted = gr_program_faulted(program, workspace, lanes, b->live);
+    b->faulted = gr_program_fault(program, workspace, lanes, b->live) != GR_OK;
     free(workspace);
     free(uniforms);
 }
