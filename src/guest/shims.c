@@ -152,8 +152,9 @@ static gr_status release(gr_guest_frame *frame) {
 }
 
 static gr_status run_method(gr_guest_frame *frame, const gr_guest_class *type) {
-    GR_TRY(gr_guest_find(frame, 0, frame->words[0], type, &frame->self));
-    gr_guest_entry *self = frame->self;
+    gr_guest_entry *self;
+    GR_TRY(gr_guest_find(frame, 0, frame->words[0], type, &self));
+    frame->self = self;
     frame->host[0] = self->host;
     if (frame->method->slot == GR_GUEST_RELEASE) return release(frame);
     if (frame->method->slot == GR_GUEST_ADD_REF) self->owner->references++;
