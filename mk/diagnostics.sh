@@ -41,6 +41,9 @@ rm -rf "$work/frames" "$work/trace.txt"
 export GOLDRAST_CAPTURE="$work/cut.grc" GOLDRAST_CAPTURE_FRAMES=0-9 GOLDRAST_CAPTURE_DRAWS=1-20 GOLDRAST_CAPTURE_BYTES=16K
 GOLDENS_OUTPUT=$work/pictures sh mk/goldens.sh check "$build" "$@"
 expect "the trace lacks a shader's hash" grep -q "$hash" "$work/trace.txt"
+for text in '  group 0: ' 'block #' 'new state on sampler' ' us$'; do
+    expect "the trace has no \"$text\"" grep -q "$text" "$work/trace.txt"
+done
 expect "no frame was written" [ -s "$work/frames/frame-000000.png" ]
 expect "a capture passed its budget" [ -z "$(find "$work" -name 'cut*.grc' -size +16384c)" ]
 for capture in "$work"/cut*.grc; do "$goldrast" info "$capture"; done >"$work/cut.txt"

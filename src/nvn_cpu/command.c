@@ -77,9 +77,7 @@ static bool charge(const char *entry, gr_nvn_command_buffer *self, NVNcommandBuf
     return true;
 }
 
-void *gr_nvn_record(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, size_t size) {
-    gr_nvn_command_buffer *self = get_recording(entry, buffer);
-    if (!self || !charge(entry, self, buffer, COMMAND, WORD * (1 + size / BYTES_PER_WORD))) return NULL;
+static void *append_command(const char *entry, gr_nvn_command_buffer *self, gr_nvn_run *run, size_t size) {
     size_t total = sizeof(gr_nvn_command) + gr_round_up(size, 8);
     gr_nvn_command *command = total > size ? gr_nvn_script_grow(&self->recorder->script, total) : NULL;
     if (!command) {
@@ -88,6 +86,17 @@ void *gr_nvn_record(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run
     }
     *command = (gr_nvn_command){run, entry, total};
     return command + 1;
+}
+
+void *gr_nvn_record(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, size_t size) {
+    gr_nvn_command_buffer *self = get_recording(entry, buffer);
+    if (!self || !charge(entry, self, buffer, COMMAND, WORD * (1 + size / BYTES_PER_WORD))) return NULL;
+    return append_command(entry, self, run, size);
+}
+
+void *gr_nvn_record_note(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, size_t size) {
+    gr_nvn_command_buffer *self = get_recording(entry, buffer);
+    return self ? append_command(entry, self, run, size) : NULL;
 }
 
 void gr_nvn_record_copy(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, const void *arguments,

@@ -8,7 +8,10 @@
  * Reports a failure and gives NULL. `entry` must be a literal. */
 void *gr_nvn_record(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, size_t size);
 
-/* The same, for arguments that are ready. */
+/* The same, but taking none of the program's command memory, so that a diagnostic changes no result. */
+void *gr_nvn_record_note(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, size_t size);
+
+/* gr_nvn_record, for arguments that are ready. */
 void gr_nvn_record_copy(const char *entry, NVNcommandBuffer *buffer, gr_nvn_run *run, const void *arguments,
                         size_t size);
 

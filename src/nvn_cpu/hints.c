@@ -1,7 +1,11 @@
 /* Entry points that change no result here, and so only check their object. Commands act in order and caches are
- * coherent, which meets every barrier. Tessellation levels and dilation matter only to draws that are refused. */
+ * coherent, which meets every barrier. Tessellation levels and dilation matter only to draws that are refused.
+ * Debug groups become scopes. */
 #include "nvn_cpu/command.h"
 #include "nvn_cpu/entry.h"
+
+#include <goldrast/inspect.h>
+#include <string.h>
 
 #define COMMAND_HINTS(X)                                                                                               \
     X(Barrier, NVNcommandBuffer *, int)                                                                                \
@@ -17,11 +21,6 @@
     X(SetInnerTessellationLevels, NVNcommandBuffer *, const float *)                                                   \
     X(SetOuterTessellationLevels, NVNcommandBuffer *, const float *)                                                   \
     X(SetConservativeRasterDilate, NVNcommandBuffer *, float)                                                          \
-    X(PushDebugGroup, NVNcommandBuffer *, uint32_t, const char *)                                                      \
-    X(PushDebugGroupStatic, NVNcommandBuffer *, uint32_t, const char *)                                                \
-    X(PushDebugGroupDynamic, NVNcommandBuffer *, uint32_t, const char *)                                               \
-    X(PopDebugGroup, NVNcommandBuffer *)                                                                               \
-    X(PopDebugGroupId, NVNcommandBuffer *, uint32_t)                                                                   \
     X(InsertDebugMarker, NVNcommandBuffer *, const char *)                                                             \
     X(InsertDebugMarkerStatic, NVNcommandBuffer *, uint32_t, const char *)                                             \
     X(InsertDebugMarkerDynamic, NVNcommandBuffer *, uint32_t, const char *)
@@ -49,6 +48,40 @@ COMMAND_HINTS(COMMAND_HINT)
 DEVICE_HINTS(DEVICE_HINT)
 FAST_CLEARS(FAST_CLEAR)
 
+/* Groups that do not balance, or nest too deeply, are no fault of the queue. */
+static gr_status run_push(gr_nvn_queue *queue, const void *name) {
+    (void)gr_scope_begin(queue->device->context, name);
+    return GR_OK;
+}
+
+static gr_status run_pop(gr_nvn_queue *queue, const void *nothing) {
+    (void)nothing, (void)gr_scope_end(queue->device->context);
+    return GR_OK;
+}
+
+static void push_group(const char *entry, NVNcommandBuffer *buffer, const char *name) {
+    size_t length = name ? strnlen(name, GR_MAX_SCOPE_PATH + 1) : 0;
+    char *copy = gr_nvn_record_note(entry, buffer, run_push, length + 1);
+    if (copy && length) memcpy(copy, name, length);
+}
+
+#define PUSH(Name)                                                                                                     \
+    static void hint_##Name(NVNcommandBuffer *buffer, uint32_t domain, const char *name) {                             \
+        (void)domain, push_group("nvnCommandBuffer" #Name, buffer, name);                                              \
+    }
+
+PUSH(PushDebugGroup)
+PUSH(PushDebugGroupStatic)
+PUSH(PushDebugGroupDynamic)
+
+static void pop_group(NVNcommandBuffer *buffer) {
+    gr_nvn_record_note("nvnCommandBufferPopDebugGroup", buffer, run_pop, 0);
+}
+
+static void pop_group_by_id(NVNcommandBuffer *buffer, uint32_t domain) {
+    (void)domain, gr_nvn_record_note("nvnCommandBufferPopDebugGroupId", buffer, run_pop, 0);
+}
+
 static NVNboolean is_debugged(const NVNdevice *device) {
     gr_nvn_get("nvnDeviceIsExternalDebuggerAttached", GR_NVN_DEVICE, device);
     return false;
@@ -60,5 +93,10 @@ static NVNboolean is_debugged(const NVNdevice *device) {
 const gr_nvn_entry gr_nvn_hints_entries[] = {
     COMMAND_HINTS(COMMAND_ENTRY) DEVICE_HINTS(DEVICE_ENTRY) FAST_CLEARS(DEVICE_ENTRY)
         GR_NVN_ENTRY(DeviceIsExternalDebuggerAttached, is_debugged),
+    GR_NVN_ENTRY(CommandBufferPushDebugGroup, hint_PushDebugGroup),
+    GR_NVN_ENTRY(CommandBufferPushDebugGroupStatic, hint_PushDebugGroupStatic),
+    GR_NVN_ENTRY(CommandBufferPushDebugGroupDynamic, hint_PushDebugGroupDynamic),
+    GR_NVN_ENTRY(CommandBufferPopDebugGroup, pop_group),
+    GR_NVN_ENTRY(CommandBufferPopDebugGroupId, pop_group_by_id),
     {0},
 };

@@ -80,15 +80,15 @@ static void expect_frames(const char *path, const film *live, uint32_t first, ui
 
 Test(replay, every_range_gives_the_live_frames) {
     for (uint32_t first = 0; first < 8; first++) {
-        film live = film_record(&(gr_capture_desc){"a.grc", first, 3}, 12);
+        film live = film_record(&(gr_capture_desc){.path = "a.grc", .first_frame = first, .frame_count = 3}, 12);
         cr_assert_str_neq(live.frames[1].text, live.frames[11].text);
         expect_frames("a.grc", &live, first, 3);
     }
 }
 
 Test(replay, skipped_frames_take_no_room) {
-    film live = film_record(&(gr_capture_desc){"a.grc", 60, 0}, 62);
-    film early = film_record(&(gr_capture_desc){"b.grc", 1, 0}, 2);
+    film live = film_record(&(gr_capture_desc){.path = "a.grc", .first_frame = 60, .frame_count = 0}, 62);
+    film early = film_record(&(gr_capture_desc){.path = "b.grc", .first_frame = 1, .frame_count = 0}, 2);
     cr_expect_lt(live.sizes[60], early.sizes[1] + 2 * 4 * 32 * 32 * 4, "at most the targets' samples are added");
     expect_frames("a.grc", &live, 60, 2);
 }

@@ -3,6 +3,9 @@
 #include "stand.h"
 
 #include <criterion/criterion.h>
+#include <goldrast/capture.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define RUNS(s) cr_assert_str_eq(stand_run(s), "")
 
@@ -366,4 +369,38 @@ Test(draw, bad_input_is_named) {
     nvnCommandBufferDrawArrays(c, NVN_DRAW_PRIMITIVE_POINTS, 0, 1);
     expect_message(stand_run(s), "finalized");
     stand_close(s);
+}
+
+Test(draw, debug_groups_mark_scopes_and_take_no_command_memory) {
+    char path[] = "/tmp/goldrast-groups-XXXXXX";
+    cr_assert(close(mkstemp(path)) == 0 && setenv("GOLDRAST_CAPTURE", path, 1) == 0);
+    stand *s = stand_open(4, 4, NVN_FORMAT_RGBA8, NVN_FORMAT_NONE);
+    unsetenv("GOLDRAST_CAPTURE");
+    stand_program(s, "plain.vert", "flat.frag");
+    stand_vertices(s, (stand_vertex[3]){0}, 3);
+    size_t used = nvnCommandBufferGetCommandMemoryUsed(&s->commands);
+    nvnCommandBufferPushDebugGroup(&s->commands, 0, "world");
+    nvnCommandBufferPushDebugGroupStatic(&s->commands, 0, "jet");
+    cr_expect_eq(nvnCommandBufferGetCommandMemoryUsed(&s->commands), used);
+    static const char *const paths[] = {"world/jet", "world", ""};
+    for (size_t i = 0; i < GR_COUNT_OF(paths); i++) {
+        nvnCommandBufferDrawArrays(&s->commands, NVN_DRAW_PRIMITIVE_TRIANGLES, 0, 3);
+        nvnCommandBufferPopDebugGroup(&s->commands);
+    }
+    RUNS(s);
+    stand_close(s);
+
+    gr_context *context = NULL;
+    gr_replay *replay = NULL;
+    gr_step *step = NULL;
+    size_t draws = 0;
+    cr_assert(gr_context_create(NULL, &context, NULL) == GR_OK && gr_replay_open(context, path, &replay) == GR_OK);
+    while (gr_replay_next(replay, &step) == GR_OK && step->kind != GR_STEP_END && gr_replay_run(replay) == GR_OK) {
+        if (step->kind != GR_STEP_DRAW || ++draws > GR_COUNT_OF(paths)) continue;
+        cr_expect_str_eq(step->scope, paths[draws - 1]);
+    }
+    cr_expect_eq(draws, GR_COUNT_OF(paths));
+    gr_replay_close(replay);
+    gr_context_destroy(context);
+    unlink(path);
 }
