@@ -37,6 +37,10 @@ expect "the shader's hash left no draw out" has 'draws=[1-9].*draws_left_out=' "
 expect "no vertices were listed" has 'clip=' "$work/shader.grc" --vertices
 expect "a draw has another shader" [ -z "$(grep ' fragment: ' "$work/info.txt" | grep -v "$hash")" ]
 
+# No golden has a refusal. A pretransformed draw cannot use the fixed-point transform, which counts as one.
+GOLDRAST_D3D9_TRANSFORM=fixed "$gallery" "$work/pictures" >/dev/null 2>&1 || true
+expect "no refusal was traced" grep -q ' refused ' "$work/trace.txt"
+
 rm -rf "$work/frames" "$work/trace.txt"
 export GOLDRAST_CAPTURE="$work/cut.grc" GOLDRAST_CAPTURE_FRAMES=0-9 GOLDRAST_CAPTURE_DRAWS=1-20 GOLDRAST_CAPTURE_BYTES=16K
 GOLDENS_OUTPUT=$work/pictures sh mk/goldens.sh check "$build" "$@"
