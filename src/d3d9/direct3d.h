@@ -12,6 +12,8 @@
 /* In bytes. Programs keep it in a signed 32-bit integer. */
 enum { GR_D3D9_VIDEO_MEMORY = 2047 << 20 };
 
+enum { GR_D3D9_MAX_PRIMITIVES = 0xffffff };
+
 typedef struct gr_d3d9_direct3d {
     IDirect3D9Ex com;
     atomic_uint references;

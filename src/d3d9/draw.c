@@ -57,6 +57,9 @@ static HRESULT submit_with_options(gr_d3d9_device *device, gr_d3d9_draw_call cal
 }
 
 static HRESULT prepare_and_submit(gr_d3d9_device *device, const gr_d3d9_draw_call *call) {
+    if (call->primitive_count > GR_D3D9_MAX_PRIMITIVES) /* a stray count would draw for minutes */
+        return GR_D3D9_INVALID(device, "the primitive count is %u; MaxPrimitiveCount is %u", call->primitive_count,
+                               GR_D3D9_MAX_PRIMITIVES);
     GR_D3D9_TRY(gr_d3d9_prepare_inputs(device));
     if (call->indexed && !call->indices) {
         if (!device->bound[GR_D3D9_BIND_INDICES]) /* Windows reports no error */

@@ -51,6 +51,7 @@ struct gr_guest_class {
 /* Every class that has methods, and every library. It ends with NULL. */
 extern const gr_guest_class *const gr_guest_classes[];
 extern const gr_guest_class gr_guest_IUnknown;
+extern const gr_guest_class gr_guest_ddraw, gr_guest_IDirectDraw, gr_guest_IDirectDraw7;
 
 /* What the host knows of an object. It lasts as long as the host's object. */
 typedef struct gr_guest_entry {

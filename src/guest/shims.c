@@ -24,6 +24,9 @@ const gr_guest_class *const gr_guest_classes[] = {
     &gr_guest_IDirect3DPixelShader9,
     &gr_guest_IDirect3DStateBlock9,
     &gr_guest_IDirect3DQuery9,
+    &gr_guest_ddraw,
+    &gr_guest_IDirectDraw,
+    &gr_guest_IDirectDraw7,
     NULL,
 };
 _Static_assert(GR_COUNT_OF(gr_guest_classes) <= GR_GUEST_CLASSES, "each class needs a place for its vtable");

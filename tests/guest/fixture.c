@@ -4,10 +4,8 @@
 #include <d3d9.h>
 #include <stdlib.h>
 
-/* A block's order and link. They lie past the guest's memory, where a wild guest cannot spoil them. */
-static uint32_t *header(guest_fixture *g, uint32_t address) {
-    return (uint32_t *)(g->memory + ((size_t)g->size + 15) / 16 * 16) + (size_t)address / 16 * 2;
-}
+/* The allocator keeps its own words apart, where a wild guest cannot spoil them and they hide no overrun. */
+static uint32_t *header(guest_fixture *g, uint32_t address) { return g->headers + (size_t)address / 16 * 2; }
 
 static uint32_t allocate(void *user, uint32_t size) {
     guest_fixture *g = user;
@@ -39,6 +37,11 @@ static void release(void *user, uint32_t address) {
     g->bytes -= 1u << order;
 }
 
+static bool call(void *user, uint32_t function, const uint32_t *arguments, uint32_t count, uint32_t *eax) {
+    guest_fixture *g = user;
+    return g->call && g->call(g, function, arguments, count, eax);
+}
+
 static uint32_t resolve(void *user, const char *name) {
     (void)user;
     uint32_t number;
@@ -62,8 +65,9 @@ static void *map(void *user, uint32_t address, uint32_t size, bool writing) {
 }
 
 static void open_guest(guest_fixture *g, uint32_t size, bool hole) {
-    *g = (guest_fixture){.memory = calloc(1, (size_t)size + size / 2 + 32), .size = size, .top = GUEST_HEAP};
-    cr_assert(g->memory);
+    *g =
+        (guest_fixture){.memory = calloc(1, size), .headers = calloc(1, size / 2 + 8), .size = size, .top = GUEST_HEAP};
+    cr_assert(g->memory && g->headers);
     gr_guest_desc desc = {.memory = hole ? NULL : g->memory,
                           .map = hole ? map : NULL,
                           .memory_size = size,
@@ -71,6 +75,7 @@ static void open_guest(guest_fixture *g, uint32_t size, bool hole) {
                           .release = release,
                           .resolve = resolve,
                           .window_size = window_size,
+                          .call = call,
                           .user = g,
                           .context.threads = 1,
                           .trace = guest_trace};
@@ -96,6 +101,7 @@ void guest_close(guest_fixture *g) {
     gr_guest_destroy(g->bridge);
     cr_assert_eq(g->blocks, 0, "%u blocks were left", g->blocks);
     free(g->memory);
+    free(g->headers);
 }
 
 uint32_t guest_get(const guest_fixture *g, uint32_t address) {

@@ -16,10 +16,14 @@ typedef struct guest_fixture {
     gr_guest *bridge;
     uint8_t *memory;
     uint32_t size;
+    uint32_t *headers;
     uint32_t top, free_lists[32]; /* blocks are powers of 2 */
     uint32_t blocks;              /* in use */
     uint64_t bytes;
     bool full; /* set it to make the allocator fail */
+
+    /* Set it to stand for the guest's functions. */
+    bool (*call)(struct guest_fixture *g, uint32_t function, const uint32_t *arguments, uint32_t count, uint32_t *eax);
 
     gr_status status; /* of the last call */
     gr_guest_result result;
