@@ -8,6 +8,18 @@
 
 typedef struct gr_context gr_context;
 
+/* What draws. Only the CPU gives the same bytes everywhere; docs/verifying-gpus.md describes the others. */
+typedef enum gr_sink_kind {
+    GR_SINK_DEFAULT, /* GOLDRAST_SINK, or else the CPU */
+    GR_SINK_CPU,
+    GR_SINK_VULKAN,
+    GR_SINK_METAL,
+    GR_SINK_RANGE, /* see range.h */
+    GR_SINK_COUNT,
+} gr_sink_kind;
+
+GR_API const char *gr_sink_name(gr_sink_kind sink);
+
 typedef struct gr_context_desc {
     uint32_t threads;       /* 0: GOLDRAST_THREADS, or else every usable core */
     gr_isa isa;             /* 0: GOLDRAST_ISA, or else the widest */
@@ -21,6 +33,7 @@ typedef struct gr_context_desc {
      * on drawing, but nothing more is captured or written. */
     void (*on_frame_limit)(void *user);
     void *user;
+    gr_sink_kind sink;
 } gr_context_desc;
 
 /* `desc` may be NULL for all defaults. */
@@ -34,6 +47,10 @@ GR_API const char *gr_context_message(const gr_context *context);
 
 GR_API uint32_t gr_context_threads(const gr_context *context);
 GR_API gr_isa gr_context_isa(const gr_context *context);
+GR_API gr_sink_kind gr_context_sink(const gr_context *context);
+
+/* The name of a GPU sink's device and driver, or else that of the sink. */
+GR_API const char *gr_context_device(const gr_context *context);
 
 /* Has `hook` called just before the frame limit ends the process, so that a front end can complete its own output.
  * A context has one; NULL removes it. */

@@ -14,6 +14,7 @@
 #include "ir.h"
 #include "maxwell.h"
 #include "polygon.h"
+#include "range.h"
 #include "resource.h"
 #include "sampler.h"
 #include "sh.h"
