@@ -5,6 +5,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 MACHINE := $(shell $(CC) -dumpmachine)
+DARWIN := $(findstring darwin,$(MACHINE))
 
 # The same bytes everywhere: no fused or reordered float arithmetic, and no x87. These come after CFLAGS, so they win.
 EXACT := -ffp-contract=off -fno-fast-math -fno-math-errno $(if $(filter i%86,$(firstword $(subst -, ,$(MACHINE)))),-msse2 -mfpmath=sse)
@@ -24,12 +25,16 @@ ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt -mno-avx512f
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_neon :=
 
+.DEFAULT_GOAL := all
+include mk/gpu.mk
+
 SIMD_SOURCES := $(wildcard src/*/*_simd.c)
 CLI_SOURCES := $(wildcard src/cli/*.c)
 # Windows builds only write images, so they need no libpng.
 READER_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c))
-LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(READER_SOURCES),$(wildcard src/*/*.c))
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o))
+LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(READER_SOURCES) $(GPU_LEFT_OUT),$(wildcard src/*/*.c))
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \
+	$(METAL_OBJECTS)
 LIBRARY := $(BUILD)/libgoldrast.a
 
 .PHONY: all clean
@@ -64,5 +69,5 @@ $(BUILD)/goldrast: $(CLI_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
 clean:
 	rm -rf $(BUILD)
 
-include $(sort $(wildcard mk/*.mk))
+include $(filter-out mk/gpu.mk,$(sort $(wildcard mk/*.mk)))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
