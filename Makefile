@@ -30,9 +30,9 @@ include mk/gpu.mk
 
 SIMD_SOURCES := $(wildcard src/*/*_simd.c)
 CLI_SOURCES := $(wildcard src/cli/*.c)
-# Windows builds only write images, so they need no libpng.
-READER_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c))
-LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(READER_SOURCES) $(GPU_LEFT_OUT),$(wildcard src/*/*.c))
+# Windows builds only write images, so they need no libpng, and have only the CPU sink.
+HOST_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c src/gpu/*.c src/range/*.c src/verify/*.c))
+LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(HOST_SOURCES) $(GPU_LEFT_OUT),$(wildcard src/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \
 	$(METAL_OBJECTS)
 LIBRARY := $(BUILD)/libgoldrast.a

@@ -155,7 +155,7 @@ static void *work(void *data) {
 static uint32_t count_threads(void) {
     gr_context *context = NULL;
     gr_error error;
-    if (gr_context_create(NULL, &context, &error) != GR_OK) {
+    if (gr_context_create(&(gr_context_desc){.sink = GR_SINK_CPU}, &context, &error) != GR_OK) {
         gr_command_fail("%s", error.message);
         return 0;
     }
@@ -176,7 +176,7 @@ bool gr_suite_run(gr_suite *suite, const gr_suite_task *task) {
 
     /* Whole inputs share out better than tiles do, so a context gets several threads only when inputs are few. */
     uint32_t workers = run.selected < threads ? (uint32_t)run.selected : threads, started = 0;
-    run.context.threads = threads / workers;
+    run.context = (gr_context_desc){.threads = threads / workers, .sink = GR_SINK_CPU};
     pthread_t helpers[GR_MAX_THREADS];
     while (started + 1 < workers && pthread_create(&helpers[started], NULL, work, &run) == 0) started++;
     work(&run);

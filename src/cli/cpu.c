@@ -9,7 +9,8 @@ static gr_exit run(int count, char **arguments) {
     if (count > 0) return gr_command_fail("cpu takes no arguments, but got \"%s\"", arguments[0]);
     gr_context *context = NULL;
     gr_error error;
-    if (gr_context_create(NULL, &context, &error) != GR_OK) return gr_command_fail("%s", error.message);
+    if (gr_context_create(&(gr_context_desc){.sink = GR_SINK_CPU}, &context, &error) != GR_OK)
+        return gr_command_fail("%s", error.message);
 
     printf("rules: %d\navailable:", GR_RULES_VERSION);
     for (gr_isa isa = GR_ISA_SCALAR; isa < GR_ISA_COUNT; isa++)

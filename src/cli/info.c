@@ -233,7 +233,8 @@ static gr_exit run(int count, char **arguments) {
 
     gr_error error;
     gr_walk start = {.path = arguments[0], .error = &error, .skims = true, .user = &l};
-    gr_status status = gr_context_create(&(gr_context_desc){.threads = l.vertices ? 0 : 1}, &start.context, &error);
+    gr_status status = gr_context_create(&(gr_context_desc){.threads = l.vertices ? 0 : 1, .sink = GR_SINK_CPU},
+                                         &start.context, &error);
     if (status == GR_OK) status = describe(&l, &start);
     gr_context_destroy(start.context);
     return status == GR_OK ? GR_EXIT_OK : gr_command_fail("%s", error.message);

@@ -5,6 +5,7 @@
 #include "cli/record.h"
 #include "cli/sh_scene.h"
 #include "cli/sh_source.h"
+#include "core/sinks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +17,7 @@
 enum { WHITE = 255, LIGHT_GREY = 207, MAX_TURNTABLE = 3600 };
 
 typedef struct job {
-    const char *input, *output;
+    const char *input, *output, *sink;
     gr_input_request request;
     bool all_frames, depth, stencil;
     gr_scene_options scene;
@@ -139,6 +140,7 @@ static int read_options(job *j, int count, char **arguments, bool *for_shapes) {
         {.name = "frame", .number = &j->request.frame, .given = &j->request.has_frame},
         {.name = "draw", .number = &j->request.draw, .given = &j->request.has_draw},
         {.name = "scope", .text = &j->request.scope},
+        {.name = "sink", .text = &j->sink},
         {.name = "all-frames", .flag = &j->all_frames},
         {.name = "depth", .flag = &j->depth},
         {.name = "stencil", .flag = &j->stencil},
@@ -182,7 +184,9 @@ static gr_exit run(int count, char **arguments) {
     gr_context *context = NULL;
     gr_error error;
     bool unfinished = false;
-    gr_status status = gr_context_create(NULL, &context, &error);
+    gr_context_desc desc = {0};
+    gr_status status = j.sink ? gr_sink_parse("--sink", j.sink, &desc.sink, &error) : GR_OK;
+    if (status == GR_OK) status = gr_context_create(&desc, &context, &error);
     if (status == GR_OK) status = render(context, &j, &unfinished, &error);
     gr_context_destroy(context);
     if (j.out.depth) {
@@ -212,6 +216,7 @@ const gr_command gr_command_render = {
             "  --scope NAME       make only the draws in this scope of a capture\n"
             "  --depth            the depth buffer, as greys stretched from near (black) to far (white)\n"
             "  --stencil          the stencil buffer, as greys from 0 (black) to the greatest value (white)\n"
+            "  --sink NAME        draw with cpu (the default), vulkan or metal\n"
             "  --json             print the frame, size, format and hash as JSON\n\n"
             "With --depth or --stencil, the hash is that of the whole depth and stencil buffer.\n\n"
             "For shapes. The palette and textures are found beside INPUT, loose or in archives.\n" GR_SOURCE_HELP

@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/options.h"
 #include "cli/wine.h"
+#include "core/sinks.h"
 
 #include <goldrast/capture.h>
 
@@ -118,10 +119,20 @@ static gr_exit export_limits(const char *const values[], bool frames, bool captu
     return gr_command_fail("%s", error.message);
 }
 
+static gr_exit export_sink(const char *name, bool windows) {
+    gr_sink_kind sink = GR_SINK_DEFAULT;
+    gr_error error;
+    if (gr_sink_parse("--sink", name, &sink, &error) != GR_OK) return gr_command_fail("%s", error.message);
+    if (windows && sink != GR_SINK_CPU)
+        return gr_command_fail("d3d9.dll has no %s sink; record with --capture, and render that with --sink", name);
+    return setenv("GOLDRAST_SINK", name, 1) == 0 ? GR_EXIT_OK : gr_command_fail("out of memory");
+}
+
 static gr_exit run(int count, char **arguments) {
-    const char *frames = NULL, *capture = NULL, *dll = NULL, *values[LIMIT_COUNT] = {0};
-    gr_option options[LIMIT_COUNT + 4] = {[LIMIT_COUNT] = {.name = "frames", .text = &frames},
+    const char *frames = NULL, *capture = NULL, *dll = NULL, *sink = NULL, *values[LIMIT_COUNT] = {0};
+    gr_option options[LIMIT_COUNT + 5] = {[LIMIT_COUNT] = {.name = "frames", .text = &frames},
                                           {.name = "capture", .text = &capture},
+                                          {.name = "sink", .text = &sink},
                                           {.name = "dll", .text = &dll}};
     for (size_t i = 0; i < LIMIT_COUNT; i++) options[i] = (gr_option){.name = limits[i].option, .text = &values[i]};
     count = gr_options_parse("run", options, count, arguments);
@@ -130,6 +141,7 @@ static gr_exit run(int count, char **arguments) {
     int bits = gr_wine_program_bits(arguments[0]);
     if (dll && !bits) return gr_command_fail("--dll is for Windows programs, and %s is not one", arguments[0]);
     if (export_limits(values, frames, capture) != GR_EXIT_OK) return GR_EXIT_ERROR;
+    if (sink && export_sink(sink, bits) != GR_EXIT_OK) return GR_EXIT_ERROR;
     if (frames && !(gr_files_make_parent(frames) && export_path("GOLDRAST_FRAMES", frames, bits))) return GR_EXIT_ERROR;
     if (capture && !(gr_files_make_parent(capture) && export_path("GOLDRAST_CAPTURE", capture, bits)))
         return GR_EXIT_ERROR;
@@ -156,6 +168,7 @@ const gr_command gr_command_run = {
             "  --capture-shader HASH record only draws with this shader; 'goldrast info' shows hashes\n"
             "  --capture-scope NAME  record only draws in this scope\n"
             "  --capture-bytes SIZE  cut the capture before it passes this size, such as 500M\n"
+            "  --sink NAME           draw with cpu (the default), vulkan or metal\n"
             "  --dll FILE            the d3d9.dll to use, in place of the one beside this command\n\n"
             "Example:\n"
             "  goldrast run --capture goldens/title.grc -- game.exe --level 1\n",

@@ -5,7 +5,7 @@
 #include "base/pool.h"
 #include "base/settings.h"
 #include "capture/writer.h"
-#include "raster/cpu_sink.h"
+#include "core/sinks.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,8 @@ static gr_status start(gr_context *context, const gr_context_desc *desc, gr_erro
     context->on_frame_limit = (gr_hook){desc->on_frame_limit, desc->user};
     if (!desc->frames_every) GR_TRY(gr_setting_count("GOLDRAST_FRAMES_EVERY", &context->frames_every, error));
     if (!desc->frame_limit) GR_TRY(gr_setting_count("GOLDRAST_FRAME_LIMIT", &context->frame_limit, error));
-    GR_TRY(gr_cpu_sink_create(context->threads, context->isa, &context->sink, error));
+    GR_TRY(gr_sink_resolve(desc->sink, &context->sink_kind, error));
+    GR_TRY(gr_sink_create(context->sink_kind, context->threads, context->isa, &context->sink, error));
     gr_status status = gr_capture_from_environment(context);
     return status == GR_OK ? GR_OK : gr_fail(error, status, "%s", context->error.message);
 }
@@ -70,6 +71,10 @@ const char *gr_context_message(const gr_context *context) {
 uint32_t gr_context_threads(const gr_context *context) { return context ? context->threads : 0; }
 
 gr_isa gr_context_isa(const gr_context *context) { return context ? context->isa : GR_ISA_DEFAULT; }
+
+gr_sink_kind gr_context_sink(const gr_context *context) { return context ? context->sink_kind : GR_SINK_DEFAULT; }
+
+const char *gr_context_device(const gr_context *context) { return gr_sink_name(gr_context_sink(context)); }
 
 gr_status gr_submit(gr_context *context, const gr_command *command) {
     gr_fpmode mode = gr_fpmode_enter();

@@ -50,6 +50,7 @@ struct gr_context {
     gr_error frame_failure; /* the first frame that could not be written */
     gr_hook on_frame_limit, before_exit;
     gr_scopes scopes;
+    gr_sink_kind sink_kind;
 };
 
 #define GR_REFUSE(context, ...) gr_fail(&(context)->error, GR_ERR_INVALID, __VA_ARGS__)

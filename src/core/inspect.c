@@ -4,6 +4,9 @@
 
 gr_status gr_watch_pixel(gr_context *context, const gr_pixel_watch *watch) {
     GR_NEEDS(context, !watch || watch->report);
+    if (context->sink_kind != GR_SINK_CPU)
+        return gr_fail(&context->error, GR_ERR_UNSUPPORTED, "the %s sink cannot watch a pixel; use the cpu sink",
+                       gr_sink_name(context->sink_kind));
     gr_status status = gr_finish(context);
     /* A watch ends even after a failure, since the caller may be about to free what it points to. */
     if (status == GR_OK || !watch) GR_TRY(gr_cpu_sink_watch(context->sink, watch, &context->error));

@@ -135,8 +135,11 @@ Test(refusal, a_shader_that_never_ends_is_reported_once) {
 }
 
 Test(environment, bad_values_are_named) {
-    static const char *const cases[][2] = {
-        {"GOLDRAST_THREADS", "0"}, {"GOLDRAST_THREADS", "2x"}, {"GOLDRAST_THREADS", "999"}, {"GOLDRAST_ISA", "mmx"}};
+    static const char *const cases[][2] = {{"GOLDRAST_THREADS", "0"},
+                                           {"GOLDRAST_THREADS", "2x"},
+                                           {"GOLDRAST_THREADS", "999"},
+                                           {"GOLDRAST_ISA", "mmx"},
+                                           {"GOLDRAST_SINK", "glide"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         gr_context *context;
         gr_error error;

@@ -1,0 +1,18 @@
+/* The choice of sink. */
+#ifndef GR_CORE_SINKS_H
+#define GR_CORE_SINKS_H
+
+#include <goldrast/context.h>
+
+struct gr_sink;
+
+/* Gives the CPU, Vulkan or Metal sink of this name. The message of a failure quotes `setting`. */
+gr_status gr_sink_parse(const char *setting, const char *name, gr_sink_kind *kind, gr_error *error);
+
+/* Turns GR_SINK_DEFAULT into GOLDRAST_SINK or the CPU. */
+gr_status gr_sink_resolve(gr_sink_kind wanted, gr_sink_kind *kind, gr_error *error);
+
+/* Fails with GR_ERR_UNSUPPORTED if the build or the machine lacks it. */
+gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, struct gr_sink **sink, gr_error *error);
+
+#endif
