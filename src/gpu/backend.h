@@ -31,9 +31,12 @@ typedef enum gr_gpu_binding_kind {
     GR_GPU_BIND_BUFFER,  /* a storage buffer */
     GR_GPU_BIND_TEXTURE, /* with its sampler */
     GR_GPU_BIND_IMAGE,
+    GR_GPU_BIND_UNIFORMS, /* a uniform buffer of up to 65,536 bytes */
 } gr_gpu_binding_kind;
 
-enum { GR_GPU_MAX_BINDINGS = 1 + GR_MAX_STREAMS + GR_MAX_STORAGE_BUFFERS + GR_MAX_TEXTURES + GR_MAX_STORAGE_IMAGES };
+enum {
+    GR_GPU_MAX_BINDINGS = 2 + GR_MAX_STREAMS + GR_MAX_STORAGE_BUFFERS + 2 * GR_MAX_TEXTURES + GR_MAX_STORAGE_IMAGES
+};
 
 /* SPIR-V for Vulkan 1.1, whose entry point is "main". */
 typedef struct gr_gpu_module {
