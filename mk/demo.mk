@@ -4,6 +4,7 @@
 # `make test-goldens`, part of `make test`, checks them at several thread counts on each instruction set. It spares the
 # scalar path most runs of the large 3D scene, and `make test-goldens-full` does not.
 # `make test-replay`, also part of it, records each as a capture and runs `goldrast check` on those.
+# `make captures` only records them, in $(BUILD)/captures.
 
 DEMOS := $(addprefix $(BUILD)/examples/,d3d9_scene imgui_demo)
 GALLERY := $(BUILD)/examples/gallery
@@ -23,7 +24,7 @@ COMPILE_CXX = $(CXX) -std=c++17 -Iinclude $(D3D9_INCLUDES) $(IMGUI_INCLUDES) $(C
 	$(INSTRUMENT_CXX) -MMD -MP
 
 .PHONY: demo gallery demo-bless test-goldens test-goldens-full test-goldens-scene test-goldens-small
-.PHONY: test-replay test-example bench-check
+.PHONY: captures test-replay test-example bench-check
 test: test-goldens test-replay $(if $(findstring thread,$(SANITIZE)),,test-example)
 
 # The goldens' script takes the programs among a target's prerequisites.
@@ -52,6 +53,9 @@ test-goldens-scene: $(BUILD)/examples/d3d9_scene $(BUILD)/goldrast
 
 test-goldens-full: $(DEMOS) $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,every-path)
+
+captures: $(DEMOS) $(GALLERIES) $(BUILD)/goldrast
+	@$(call goldens,record)
 
 test-replay: $(if $(SANITIZE),$(BUILD)/examples/imgui_demo,$(DEMOS)) $(GALLERIES) $(BUILD)/goldrast
 	@$(call goldens,replay)

@@ -1,12 +1,12 @@
 #!/bin/sh
-# Usage: goldens.sh check|every-path|replay|bless|bless-only BUILD PROGRAM...
+# Usage: goldens.sh check|every-path|record|replay|bless|bless-only BUILD PROGRAM...
 # Runs each program as `PROGRAM OUT.png`, or a gallery as `gallery FOLDER`. For each line "HASH  FOLDER/NAME.png"
 # that it prints, compares the hash with ref_images/hashes.txt.
 # A program that draws what a third party gives it also prints "# input of NAME: VERSION, CHECKSUM". Its golden holds
 # only for the version in the list. If it saves that input as OUT.png.input, later runs find it in $GOLDEN_INPUT.
 # For every-path, GOLDEN_THREADS and GOLDEN_SCALAR_THREADS list the thread counts, and GOLDEN_ISAS=widest leaves out
 # the other instruction sets.
-# replay and bless record each picture as BUILD/captures/NAME.grc, for `goldrast check` and `goldrast bless`.
+# record writes each picture as BUILD/captures/NAME.grc; replay and bless then run `goldrast check` or `goldrast bless`.
 # bless removes the goldens that these programs do not draw, and bless-only leaves them.
 # Exit status: 0 match, 1 mismatch, 2 error.
 set -eu
@@ -178,6 +178,10 @@ widest) isas=${isas##* } ;;
 esac
 known=$([ ! -f "$list" ] || read_list)
 
+if [ "$mode" = record ]; then
+    record "$@"
+    exit
+fi
 if [ "${mode%-only}" = bless ]; then
     bless "$@"
     exit
@@ -194,7 +198,7 @@ for program; do
     case $mode in
     check) check ;;
     every-path) every_path ;;
-    *) die "unknown mode \"$mode\"; use check, every-path, replay, bless or bless-only" ;;
+    *) die "unknown mode \"$mode\"; use check, every-path, record, replay, bless or bless-only" ;;
     esac
 done
 exit $status
