@@ -3,6 +3,7 @@
 #ifndef GR_RANGE_MERGE_H
 #define GR_RANGE_MERGE_H
 
+#include "range/blend.h"
 #include "range/store.h"
 
 /* A draw's state. Once made it is only read, by many threads. */
@@ -10,6 +11,7 @@ typedef struct gr_range_merger {
     const gr_plan *plan;
     const gr_range_program *program;                                /* NULL: no fragment shader */
     uint32_t color_at[GR_MAX_TARGETS][4], depth_at, sample_mask_at; /* ports in the workspace, or GR_NO_PORT */
+    gr_range_blend blend[GR_MAX_TARGETS];
     bool early_tests;
     bool rejects_early; /* gr_range_hidden can say anything */
 } gr_range_merger;

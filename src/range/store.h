@@ -3,6 +3,7 @@
 #ifndef GR_RANGE_STORE_H
 #define GR_RANGE_STORE_H
 
+#include "range/channel.h"
 #include "range/ranges.h"
 #include "raster/plan.h"
 
@@ -14,6 +15,15 @@ void gr_range_store_destroy(gr_range_store *store);
 
 /* Gives the store a `high` and `reasons` of its own, unless it has them. `low` stays where it is. */
 gr_status gr_range_store_split(gr_range_store *store, gr_error *error);
+
+/* A texel of any store as it is sampled. `reasons` is NULL unless the store is split. */
+static inline gr_range_texel gr_range_texel_at(const gr_range_store *store, uint32_t level, uint32_t x, uint32_t y,
+                                               uint32_t z, uint32_t sample) {
+    size_t at = (size_t)x * gr_formats[store->low->texel_format].bytes;
+    return (gr_range_texel){gr_level_row(&store->low->levels[level], y, z, sample) + at,
+                            gr_level_row(&store->high->levels[level], y, z, sample) + at,
+                            store->reasons ? gr_level_row(&store->reasons->levels[level], y, z, sample) + x : NULL};
+}
 
 typedef struct gr_range_region {
     gr_range_store *store;

@@ -134,21 +134,6 @@ static bool passes(gr_compare compare, int32_t incoming, int32_t stored) {
     return gr_compare_passes(compare, incoming<stored, incoming == stored, incoming> stored);
 }
 
-static void update_stencil(const gr_stencil_face *face, gr_stencil_op op, uint8_t *stencil) {
-    int32_t old = *stencil;
-    const int32_t results[] = {
-        [GR_STENCIL_KEEP] = old,
-        [GR_STENCIL_ZERO] = 0,
-        [GR_STENCIL_REPLACE] = face->reference,
-        [GR_STENCIL_INCREMENT_CLAMP] = gr_min_i32(old + 1, 255),
-        [GR_STENCIL_DECREMENT_CLAMP] = gr_max_i32(old - 1, 0),
-        [GR_STENCIL_INVERT] = ~old,
-        [GR_STENCIL_INCREMENT_WRAP] = old + 1,
-        [GR_STENCIL_DECREMENT_WRAP] = old - 1,
-    };
-    *stencil = (uint8_t)((old & face->kept_bits) | (results[op] & ~face->kept_bits));
-}
-
 static bool tests_early(const gr_plan *plan) {
     return plan->fragment.program && plan->fragment.program->info.early_tests;
 }
@@ -178,7 +163,7 @@ static gr_pixel_outcome test_depth_stencil(const drawing *d, const pixel *p, uin
         uint8_t *stencil = texel + depth_bytes;
         bool stencil_pass =
             passes(face->compare, face->reference & ~face->ignored_bits, *stencil & ~face->ignored_bits);
-        update_stencil(face, !stencil_pass ? face->fail : pass ? face->pass : face->depth_fail, stencil);
+        *stencil = gr_stencil_result(face, !stencil_pass ? face->fail : pass ? face->pass : face->depth_fail, *stencil);
         if (!stencil_pass) return GR_PIXEL_STENCIL_TEST;
     }
     if (pass && plan->depth.write) memcpy(texel, &code, depth_bytes);

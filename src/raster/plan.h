@@ -100,6 +100,20 @@ static inline bool gr_compare_passes(gr_compare compare, bool less, bool equal, 
     return outcome ? ((compare - 1) & outcome) != 0 : compare == GR_COMPARE_NOT_EQUAL || compare == GR_COMPARE_ALWAYS;
 }
 
+static inline uint8_t gr_stencil_result(const gr_stencil_face *face, gr_stencil_op op, int32_t old) {
+    const int32_t results[] = {
+        [GR_STENCIL_KEEP] = old,
+        [GR_STENCIL_ZERO] = 0,
+        [GR_STENCIL_REPLACE] = face->reference,
+        [GR_STENCIL_INCREMENT_CLAMP] = gr_min_i32(old + 1, 255),
+        [GR_STENCIL_DECREMENT_CLAMP] = gr_max_i32(old - 1, 0),
+        [GR_STENCIL_INVERT] = ~old,
+        [GR_STENCIL_INCREMENT_WRAP] = old + 1,
+        [GR_STENCIL_DECREMENT_WRAP] = old - 1,
+    };
+    return (uint8_t)((old & face->kept_bits) | (results[op] & ~face->kept_bits));
+}
+
 /* Alpha as the alpha test compares it. */
 static inline float gr_alpha_level(float alpha, uint32_t bits) {
     return bits ? (float)gr_float_to_unorm(alpha, bits) : alpha;
