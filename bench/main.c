@@ -16,16 +16,17 @@
  * Leaving out the mip levels, for one, puts over 0.7% of the pixels of the spheres far off. */
 static const double MAX_MEAN_DIFFERENCE = 1.0, MAX_FAR_SHARE = 0.002;
 
-static const renderer *const renderers[MAX_RENDERERS] = {&goldrast_renderer, &llvmpipe_renderer};
+static const renderer *const renderers[] = {&goldrast_renderer, &llvmpipe_renderer, &device_renderer};
 
 static void print_usage(void) {
     puts("usage: bench [OPTION]... [SCENE]...\n"
          "Times goldrast and llvmpipe from clear to read-back, and checks that their pictures agree.\n\n"
          "  --frames N      timed frames of each scene (default 21)\n"
          "  --threads N     threads of each renderer (default: the usable cores)\n"
-         "  --only NAME     run goldrast or llvmpipe alone, in this process, for a profiler;\n"
+         "  --only NAME     run goldrast, llvmpipe or device (OpenGL on EGL's first) alone, in this process;\n"
          "                  peak memory and the first frame then hold only for the first scene run\n"
-         "  --pictures DIR  write each scene's last frame there as PNG\n\n"
+         "  --pictures DIR  write each scene's last frame there as PNG\n"
+         "  --record DIR    time nothing; write each scene's first frame there as PNG, and goldrast's capture\n\n"
          "GOLDRAST_ISA chooses goldrast's instruction set. LD_LIBRARY_PATH chooses another Mesa.\n"
          "Exit status: 0 the pictures agree, 1 they do not, 2 error.\n\nScenes (default: all):");
     for (size_t i = 0; i < scene_recipe_count; i++)
@@ -40,9 +41,9 @@ static uint32_t parse_count(const char *option, const char *text, uint32_t limit
 }
 
 static const renderer *find_renderer(const char *name) {
-    for (size_t i = 0; i < MAX_RENDERERS; i++)
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
         if (strcmp(renderers[i]->name, name) == 0) return renderers[i];
-    die("there is no renderer \"%s\"; use goldrast or llvmpipe", name);
+    die("there is no renderer \"%s\"; use goldrast, llvmpipe or device", name);
 }
 
 static size_t find_scene(const char *name) {
@@ -57,15 +58,23 @@ static uint32_t usable_cores(void) {
 }
 
 static settings parse_options(int argc, char **argv) {
-    static const struct option options[] = {{"frames", 1, NULL, 'f'}, {"threads", 1, NULL, 't'},
-                                            {"only", 1, NULL, 'o'},   {"pictures", 1, NULL, 'p'},
-                                            {"help", 0, NULL, 'h'},   {0}};
+    static const struct option options[] = {{"frames", 1, NULL, 'f'},
+                                            {"threads", 1, NULL, 't'},
+                                            {"only", 1, NULL, 'o'},
+                                            {"pictures", 1, NULL, 'p'},
+                                            {"record", 1, NULL, 'r'},
+                                            {"help", 0, NULL, 'h'},
+                                            {0}};
     settings s = {{renderers[0], renderers[1]}, MAX_RENDERERS, .frames = 21, .threads = usable_cores()};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
         case 'f': s.frames = parse_count("frames", optarg, MAX_FRAMES); break;
         case 't': s.threads = parse_count("threads", optarg, GR_MAX_THREADS); break;
         case 'p': s.picture_folder = optarg; break;
+        case 'r':
+            s.picture_folder = optarg;
+            s.records = true;
+            break;
         case 'o':
             s.renderers[0] = find_renderer(optarg);
             s.renderer_count = 1;
@@ -114,6 +123,10 @@ int main(int argc, char **argv) {
     bool agree = true;
     for (size_t i = 0; i < scene_recipe_count; i++) {
         if (!(chosen >> i & 1)) continue;
+        if (s.records) {
+            record(&scene_recipes[i], &s);
+            continue;
+        }
         measurement m = measure(&scene_recipes[i], &s);
         if (rows++ == 0) print_heading(&s, &m);
         print_row(scene_recipes[i].name, &s, &m);

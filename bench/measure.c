@@ -26,10 +26,10 @@ static void compare(const picture *a, const picture *b, measurement *m) {
     m->far_share = (double)far / (double)count;
 }
 
-static void write_picture(const runner *r, const char *folder) {
+static void write_picture(const runner *r, const char *folder, gr_format format) {
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/%s-%s.png", folder, r->recipe->name, r->renderer->name);
-    gr_image image = {r->picture->width, r->picture->height, GR_FORMAT_BGRX8, 0, r->picture->pixels};
+    gr_image image = {r->picture->width, r->picture->height, format, 0, r->picture->pixels};
     gr_error error;
     if (gr_image_write_png(&image, path, &error) != GR_OK) die("%s", error.message);
 }
@@ -56,8 +56,23 @@ static void run_round(const scene_recipe *recipe, const settings *s, uint32_t fi
     }
     if (n == 2) compare(runners[0].picture, runners[1].picture, m);
     for (uint32_t i = 0; i < n; i++) {
-        if (s->picture_folder) write_picture(&runners[i], s->picture_folder);
+        if (s->picture_folder) write_picture(&runners[i], s->picture_folder, GR_FORMAT_BGRX8);
         runner_release(&runners[i]);
+    }
+}
+
+void record(const scene_recipe *recipe, const settings *s) {
+    char capture[4096];
+    (void)snprintf(capture, sizeof capture, "%s/%s.grc", s->picture_folder, recipe->name);
+    setenv("GOLDRAST_CAPTURE", capture, 1);
+    for (uint32_t i = 0; i < s->renderer_count; i++) {
+        runner r = {.renderer = s->renderers[i], .recipe = recipe, .threads = s->threads};
+        runner_start(&r);
+        runner_frame(&r, 0);
+        runner_stop(&r);
+        write_picture(&r, s->picture_folder, GR_FORMAT_BGRA8);
+        printf("%s: %s\n", recipe->name, r.picture->description);
+        runner_release(&r);
     }
 }
 

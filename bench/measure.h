@@ -10,6 +10,7 @@ typedef struct settings {
     const renderer *renderers[MAX_RENDERERS]; /* a lone renderer runs in this process */
     uint32_t renderer_count, frames, threads;
     const char *picture_folder; /* NULL: none */
+    bool records;
 } settings;
 
 typedef struct timing {
@@ -27,5 +28,8 @@ typedef struct measurement {
 enum { FAR_DIFFERENCE = 16 };
 
 measurement measure(const scene_recipe *recipe, const settings *s);
+
+/* Draws the scene's first frame with each renderer, and leaves the pictures and goldrast's capture in the folder. */
+void record(const scene_recipe *recipe, const settings *s);
 
 #endif

@@ -28,7 +28,7 @@ static void configure_mesa(uint32_t threads) {
 }
 
 /* Without error checks, as a program that cares for speed would ask. */
-static void make_context(opengl *gl) {
+static void make_context(opengl *gl, EGLenum platform, void *native) {
     static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
                                         3,
                                         EGL_CONTEXT_MINOR_VERSION,
@@ -36,23 +36,36 @@ static void make_context(opengl *gl) {
                                         EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
                                         EGL_TRUE,
                                         EGL_NONE};
-    gl->display = EGL(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    gl->display = EGL(eglGetPlatformDisplay)(platform, native, NULL);
     if (!gl->display || !EGL(eglInitialize)(gl->display, NULL, NULL) || !EGL(eglBindAPI)(EGL_OPENGL_API))
-        die("no surfaceless EGL display (error 0x%x); install Mesa's EGL and drivers", (unsigned)EGL(eglGetError)());
+        die("no headless EGL display (error 0x%x); install Mesa's EGL and drivers", (unsigned)EGL(eglGetError)());
     EGLContext context = EGL(eglCreateContext)(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (!context || !EGL(eglMakeCurrent)(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         die("no OpenGL 3.3 context (EGL error 0x%x)", (unsigned)EGL(eglGetError)());
-}
-
-void opengl_open(opengl *gl, uint32_t threads) {
-    configure_mesa(threads);
-    gl->library = dlopen("libEGL.so.1", RTLD_LAZY);
-    if (!gl->library) die("%s", dlerror());
-    make_context(gl);
     PFNEGLGETPROCADDRESSPROC find = EGL(eglGetProcAddress);
 #define LOAD(upper, name) gl->name = (PFNGL##upper##PROC)find("gl" #name);
     OPENGL_FUNCTIONS(LOAD)
 #undef LOAD
+}
+
+static void load_egl(opengl *gl) {
+    gl->library = dlopen("libEGL.so.1", RTLD_LAZY);
+    if (!gl->library) die("%s", dlerror());
+}
+
+void opengl_open_device(opengl *gl) {
+    load_egl(gl);
+    PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)EGL(eglGetProcAddress)("eglQueryDevicesEXT");
+    EGLDeviceEXT device = NULL;
+    EGLint count = 0;
+    if (!query || !query(1, &device, &count) || !count) die("EGL lists no device");
+    make_context(gl, EGL_PLATFORM_DEVICE_EXT, device);
+}
+
+void opengl_open(opengl *gl, uint32_t threads) {
+    configure_mesa(threads);
+    load_egl(gl);
+    make_context(gl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
     const char *driver = (const char *)gl->GetString(GL_RENDERER);
     if (!driver || !strstr(driver, "llvmpipe")) die("EGL gave \"%s\", not llvmpipe", driver ? driver : "");
 }

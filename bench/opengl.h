@@ -1,4 +1,4 @@
-/* An OpenGL 3.3 context on llvmpipe, with no window. EGL is loaded only now, so that it weighs on no other
+/* An OpenGL 3.3 context with no window. EGL is loaded only now, so that it weighs on no other
  * renderer's process. */
 #ifndef BENCH_OPENGL_H
 #define BENCH_OPENGL_H
@@ -33,6 +33,8 @@ typedef struct opengl {
 
 /* The context becomes current. Any driver but llvmpipe is refused. */
 void opengl_open(opengl *gl, uint32_t threads);
+/* The same on EGL's first device, whatever drives it. */
+void opengl_open_device(opengl *gl);
 void opengl_close(opengl *gl);
 
 #endif

@@ -15,6 +15,6 @@ typedef struct renderer {
     void (*close)(void *state);
 } renderer;
 
-extern const renderer goldrast_renderer, llvmpipe_renderer;
+extern const renderer goldrast_renderer, llvmpipe_renderer, device_renderer; /* OpenGL on EGL's first device */
 
 #endif

@@ -127,8 +127,11 @@ static void draw_frame(void *opened, const scene *s, void *pixels) {
     check(r, gr_texture_read(r->context, &whole, pixels, (gr_pitch){0}));
 }
 
+/* The present gives a capture its picture. */
 static void close_goldrast(void *opened) {
-    gr_context_destroy(((state *)opened)->context);
+    state *r = opened;
+    check(r, gr_present(r->context, r->framebuffer.color[0].texture));
+    gr_context_destroy(r->context);
     free(opened);
 }
 

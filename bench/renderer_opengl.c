@@ -118,17 +118,15 @@ static void make_framebuffer(const opengl *gl, const scene *s) {
                        GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, NULL);
         attach_target(gl, GL_DEPTH_STENCIL_ATTACHMENT, depth);
     }
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) die("llvmpipe refused the targets");
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) die("OpenGL refused the targets");
     gl->BindTexture(GL_TEXTURE_2D, 0);
     gl->Viewport(0, 0, (GLsizei)s->width, (GLsizei)s->height);
     gl->ClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE); /* the scenes' conventions, at no cost in the shaders */
     gl->Disable(GL_DITHER);
 }
 
-static void *open_llvmpipe(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
-    state *r = allocate(1, sizeof *r);
+static state *load_scene(state *r, const scene *s, char description[DESCRIPTION_SIZE]) {
     const opengl *gl = &r->gl;
-    opengl_open(&r->gl, threads);
     (void)snprintf(description, DESCRIPTION_SIZE, "%s, OpenGL %s", gl->GetString(GL_RENDERER),
                    gl->GetString(GL_VERSION));
     make_framebuffer(gl, s);
@@ -137,6 +135,19 @@ static void *open_llvmpipe(const scene *s, uint32_t threads, char description[DE
     for (uint32_t i = 0; i < PROGRAM_COUNT; i++)
         if (s->program_mask >> i & 1) r->programs[i] = make_program(gl, &glsl_programs[i]);
     return r;
+}
+
+static void *open_llvmpipe(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
+    state *r = allocate(1, sizeof *r);
+    opengl_open(&r->gl, threads);
+    return load_scene(r, s, description);
+}
+
+static void *open_device(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
+    (void)threads;
+    state *r = allocate(1, sizeof *r);
+    opengl_open_device(&r->gl);
+    return load_scene(r, s, description);
 }
 
 static void set_enabled(const opengl *gl, GLenum capability, bool enabled) {
@@ -188,9 +199,10 @@ static void draw_frame(void *opened, const scene *s, void *pixels) {
     gl->ReadPixels(0, 0, (GLsizei)s->width, (GLsizei)s->height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
 }
 
-static void close_llvmpipe(void *opened) {
+static void close_opengl(void *opened) {
     opengl_close(&((state *)opened)->gl);
     free(opened);
 }
 
-const renderer llvmpipe_renderer = {"llvmpipe", open_llvmpipe, draw_frame, close_llvmpipe};
+const renderer llvmpipe_renderer = {"llvmpipe", open_llvmpipe, draw_frame, close_opengl};
+const renderer device_renderer = {"device", open_device, draw_frame, close_opengl};
