@@ -37,9 +37,10 @@ static gr_projection projection_of(const gr_viewport *v, const gr_raster_state *
                             raster->depth_minus_one ? v->min_depth + z : v->min_depth}};
 }
 
-/* An aliased line is a whole number of pixels wide, and at least one; ties go to the even width. */
+/* An aliased line is a whole number of pixels wide, and at least one; ties go to the even width. A multisampled
+ * one is cut to sixteenths of a pixel. */
 static int32_t half_line_width(float width, bool multisampled) {
-    if (multisampled) return (int32_t)(gr_clamp_float(width, 0, MAX_LINE_WIDTH) * GR_HALF_PIXEL + 0.5f);
+    if (multisampled) return (int32_t)(gr_clamp_float(width, 0x1p-4f, MAX_LINE_WIDTH) * 16) * (GR_HALF_PIXEL / 16);
     return (int32_t)((gr_clamp_float(width, 1, MAX_LINE_WIDTH) + 0x1.8p23f) - 0x1.8p23f) * GR_HALF_PIXEL;
 }
 

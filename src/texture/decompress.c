@@ -1,5 +1,5 @@
-/* BC1 to BC5, and the choice of decoder. The specifications allow a range for the values between a block's ends; the
- * unsigned ones here are NVIDIA's. */
+/* BC1 to BC5, and the choice of decoder. The specifications allow a range for the values between a block's ends; those
+ * here are NVIDIA's. */
 #include "texture/decompress.h"
 
 #include "texture/astc.h"
@@ -96,14 +96,19 @@ static void decode_bc5(const uint8_t *block, uint8_t *texels) {
     decode_ramp(block + 8, &wide_ramp, texels + 2, 4);
 }
 
-/* The specification's exact value, rounded to the nearest 16-bit code. The mode is chosen before -128 becomes -127. */
+/* The ends are the nearest 16-bit codes. A value between them takes the unsigned ramp's share, counted from one end. */
 static void decode_signed_ramp(const uint8_t *block, uint8_t *channel, size_t stride) {
-    int32_t first = gr_sign_extend(block[0], 8), second = gr_sign_extend(block[1], 8), steps = first > second ? 7 : 5;
+    static const uint8_t from_second[2][8] = {{0, 1, 0, 0, 1, 1}, {0, 1, 0, 0, 1, 0, 1, 1}};
+    int32_t ends[2], wide[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i] = gr_max_i32(gr_sign_extend(block[i], 8), -INT8_MAX);
+        wide[i] = (ends[i] * INT16_MAX + (ends[i] < 0 ? -INT8_MAX : INT8_MAX) / 2) / INT8_MAX;
+    }
+    bool eight = ends[0] > ends[1];
     int16_t palette[8] = {[6] = -INT16_MAX, [7] = INT16_MAX};
-    for (int32_t code = 0; code <= steps; code++) {
-        int32_t share = code == 0 ? 0 : code == 1 ? steps : code - 1, whole = INT8_MAX * steps;
-        int32_t sum = gr_max_i32(first, -INT8_MAX) * (steps - share) + gr_max_i32(second, -INT8_MAX) * share;
-        palette[code] = (int16_t)((sum * INT16_MAX + (sum < 0 ? -whole : whole) / 2) / whole);
+    for (int code = 0; code < (eight ? 8 : 6); code++) {
+        int32_t end = from_second[eight][code], share = wide_ramp.shares[eight][code] - end * wide_ramp.whole;
+        palette[code] = (int16_t)(wide[end] + (ends[1] - ends[0]) * share);
     }
     uint64_t indices = load_bits(block + 2, 6);
     for (size_t i = 0; i < TEXELS; i++) memcpy(channel + i * stride, &palette[indices >> 3 * i & 7], sizeof *palette);

@@ -1,4 +1,5 @@
 /* Lines by Direct3D 10's diamond rule, and points as squares, against integer arithmetic in 1/256 pixel. */
+#include "base/util.h"
 #include "support/rig.h"
 
 #include <math.h>
@@ -211,4 +212,57 @@ PATH_TEST(points, take_the_shaders_size_and_give_sprite_coordinates) {
         RIG_ASSERT(right, "pixel (%d, %d): (%g, %g, %g, %g)", x, y, got[0], got[1], got[2], got[3]);
     }
     rig_close(&r);
+}
+
+/* Read back from an NVIDIA H200 through OpenGL. The ends lie on quarters of a pixel, where the rules have ties. */
+Test(lines, cover_what_a_gpu_does) {
+    static const struct {
+        gr_topology topology;
+        uint32_t samples;
+        float width;
+        line at;
+        uint32_t count, checksum; /* of the covered samples */
+    } measured[] = {
+        {GR_LINES, 1, 1, {{2112, 1856}, {2240, 1856}}, 1, 0x000003c0},
+        {GR_LINES, 1, 1, {{1664, 2432}, {1920, 2176}}, 1, 0x000004b0},
+        {GR_LINES, 1, 1, {{2176, 1536}, {1792, 1792}}, 2, 0x00005878},
+        {GR_LINES, 1, 1, {{2432, 1856}, {1920, 2368}}, 2, 0x00007978},
+        {GR_LINES, 1, 1, {{2176, 3008}, {1728, 2752}}, 2, 0x0000b708},
+        {GR_LINES, 1, 1, {{2048, 2048}, {1856, 2112}}, 1, 0x00000438},
+        {GR_LINES, 1, 1, {{2304, 1664}, {2048, 2176}}, 2, 0x00006880},
+        {GR_LINES, 1, 1, {{1536, 2816}, {2560, 2176}}, 4, 0x0204b180},
+        {GR_LINES, 1, 1, {{1664, 2112}, {1984, 1600}}, 3, 0x000c8bb8},
+        {GR_LINES, 1, 1, {{1664, 2048}, {2432, 1280}}, 3, 0x000aba38},
+        {GR_LINES, 1, 1.5, {{1984, 2240}, {1728, 2368}}, 2, 0x00008780},
+        {GR_LINES, 1, 1.5, {{1792, 2432}, {2432, 1920}}, 4, 0x01c4c2f0},
+        {GR_LINES, 1, 2.5, {{1664, 1664}, {2304, 2304}}, 6, 0xc4761680},
+        {GR_LINES, 1, 2.5, {{1920, 2816}, {2048, 1152}}, 12, 0xa87c7c30},
+        {GR_LINES, 1, 3, {{1600, 1728}, {1600, 2112}}, 6, 0x913b6280},
+        {GR_LINES, 1, 3, {{1920, 2048}, {1792, 2176}}, 3, 0x000c8cb8},
+        {GR_LINES, 4, 1, {{2688, 1152}, {1664, 1024}}, 16, 0xdc6d1602},
+        {GR_LINES, 4, 1, {{1856, 2048}, {2112, 2048}}, 4, 0x01c0c0a8},
+        {GR_LINES, 8, 1.3, {{1344, 2432}, {1920, 1792}}, 33, 0x97467ee2},
+        {GR_LINES, 8, 1.3, {{2432, 2304}, {1792, 2048}}, 26, 0xd59cd040},
+        {GR_LINES, 8, 1.3, {{2240, 1664}, {2176, 2048}}, 15, 0xd34dfd27},
+        {GR_POINTS, 1, 2.25, {{2432, 2304}, {2432, 2304}}, 6, 0x7ef58b80},
+        {GR_POINTS, 1, 1.75, {{1536, 2944}, {1536, 2944}}, 2, 0x0000b508},
+        {GR_POINTS, 1, 0.535606563, {{1152, 2048}, {1152, 2048}}, 1, 0x000003a0},
+        {GR_POINTS, 4, 5.58035564, {{2176, 1792}, {2176, 1792}}, 122, 0x27657985},
+        {GR_POINTS, 4, 0.25, {{1920, 1920}, {1920, 1920}}, 4, 0x01bf3202},
+    };
+    for (size_t i = 0; i < GR_COUNT_OF(measured); i++) {
+        rig r = rig_open(GR_ISA_DEFAULT, GR_FORMAT_R32F, RIG_NO_DEPTH, measured[i].samples);
+        const rig_vertex v[2] = {vertex_at(measured[i].at.a, 0, 1), vertex_at(measured[i].at.b, 0, 1)};
+        gr_draw_desc desc = {.topology = measured[i].topology};
+        desc.raster.line_width = desc.raster.point_size = measured[i].width;
+        draw_adding(&r, desc, v, desc.topology == GR_LINES ? 2 : 1);
+        uint32_t count = 0, checksum = 0;
+        for (uint32_t n = 0; n < 16 * 16 * 8; n++) {
+            if (n % 8 >= r.samples || rig_color(&r, n / 8 % 16, n / 128, n % 8)[0] == 0) continue;
+            count++;
+            checksum = checksum * 31 + n;
+        }
+        cr_expect(count == measured[i].count && checksum == measured[i].checksum, "row %zu covers %u", i, count);
+        rig_close(&r);
+    }
 }

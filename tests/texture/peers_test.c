@@ -2,8 +2,6 @@
 #include "peer_blocks.h"
 #include "stores.h"
 
-#include <math.h>
-
 /* Of astcenc 4.2.0's answers for ASTC, and of Mesa 22.3.6's for the rest. */
 static const struct {
     gr_format format;
@@ -41,26 +39,19 @@ Test(peers, random_blocks_decode_to_the_same_bits) {
     }
 }
 
-static double ideal_signed(const uint8_t *block, int texel) {
-    int64_t bits;
-    memcpy(&bits, block, sizeof bits);
-    int8_t first = (int8_t)block[0], second = (int8_t)block[1];
-    int code = bits >> (16 + 3 * texel) & 7, steps = first > second ? 7 : 5;
-    double share = code < 2 ? code : (code - 1.0) / steps;
-    return code > steps ? 2 * code - 13 : fmax(first / 127.0, -1) * (1 - share) + fmax(second / 127.0, -1) * share;
-}
-
-/* Mesa keeps too few bits of these, so the specification's real numbers stand in for it. */
-Test(peers, signed_ramps_are_the_nearest_codes) {
-    for (uint32_t number = 0; number < CHECKSUMMED_BLOCKS; number++) {
-        uint8_t block[16];
-        int16_t one[16], two[16][2];
-        peer_block(GR_FORMAT_BC5_SNORM, number, block);
+/* The checksum is of what an NVIDIA H200 gave for each of the eight codes between every pair of ends. */
+Test(peers, signed_ramps_are_a_gpus) {
+    uint32_t checksum = 0;
+    for (uint32_t ends = 0; ends < 65536; ends++) {
+        const uint8_t block[16] = {ends & 255, ends >> 8, 0x88, 0xc6, 0xfa, [8] = ends >> 8, ends & 255, 0x88};
+        int16_t one[16], other[16], two[16][2];
         gr_decompress_block(GR_FORMAT_BC4_SNORM, block, (uint8_t *)one);
+        gr_decompress_block(GR_FORMAT_BC4_SNORM, block + 8, (uint8_t *)other);
         gr_decompress_block(GR_FORMAT_BC5_SNORM, block, (uint8_t *)two);
-        for (int texel = 0; texel < 16; texel++)
-            REQUIRE(one[texel] == lround(ideal_signed(block, texel) * 32767) && two[texel][0] == one[texel] &&
-                        two[texel][1] == lround(ideal_signed(block + 8, texel) * 32767),
-                    "block %u, texel %d", number, texel);
+        for (int code = 0; code < 8; code++) {
+            checksum = checksum * 31 + (uint32_t)one[code];
+            REQUIRE(two[code][0] == one[code] && two[code][1] == other[code], "ends %04x, code %d", ends, code);
+        }
     }
+    cr_assert_eq(checksum, 0x9331ed97);
 }

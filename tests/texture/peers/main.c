@@ -73,10 +73,11 @@ static bool agrees(const char *peer, gr_format format, float allowed) {
     return worst <= allowed;
 }
 
-/* In 255ths. Mesa keeps 8 bits of ASTC and of signed BC4 and BC5, and truncates. BC1 to BC5 are NVIDIA's here. */
+/* In 255ths. Mesa keeps 8 bits of ASTC and of signed BC4 and BC5, and truncates. All of BC1 to BC5 are NVIDIA's here.
+ */
 static float allowed_from_mesa(gr_format format) {
     if (format <= GR_FORMAT_BC5) return 8.01f;
-    if (format == GR_FORMAT_BC4_SNORM || format == GR_FORMAT_BC5_SNORM) return 4;
+    if (format == GR_FORMAT_BC4_SNORM || format == GR_FORMAT_BC5_SNORM) return 14.5f + 4;
     return is_astc(format) && gr_formats[format].decoded == GR_FORMAT_RGBA16F ? 1 : 0;
 }
 
