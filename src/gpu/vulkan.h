@@ -3,9 +3,8 @@
 #ifndef GR_GPU_VULKAN_H
 #define GR_GPU_VULKAN_H
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "gpu/backend.h"
+#include "gpu/backend_rules.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -113,10 +112,6 @@ struct gr_gpu_pipeline {
     uint32_t binding_counts[2];
     uint8_t kinds[2][GR_GPU_MAX_BINDINGS];
 };
-
-/* Keeps a failure for `finish`, unless there is one already. Gives false. */
-#define gr_vulkan_fail(device, kind, ...)                                                                              \
-    (gr_error_set((device)->failure.status ? NULL : &(device)->failure, kind, __VA_ARGS__), false)
 
 /* Calls a function whose first argument is the VkDevice, and gives whether it succeeded. */
 #define GR_VULKAN_CALL(device, name, ...) gr_vulkan_check(device, #name, (device)->name((device)->handle, __VA_ARGS__))

@@ -31,7 +31,7 @@ static bool add_pool(gr_gpu_device *device) {
     VkDescriptorPoolCreateInfo info = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, SETS_IN_POOL, GR_COUNT_OF(sizes), sizes};
     if (!gr_reserve(&device->pools, &device->pool_capacity, device->pool_count + 1, sizeof(VkDescriptorPool)))
-        return gr_vulkan_fail(device, GR_ERR_MEMORY, "out of memory for Vulkan descriptors");
+        return gr_backend_fail(device, GR_ERR_MEMORY, "out of memory for Vulkan descriptors");
     if (!GR_VULKAN_CALL(device, CreateDescriptorPool, &info, NULL, &device->pools[device->pool_count])) return false;
     device->pool_count++;
     return true;
@@ -71,8 +71,8 @@ bool gr_vulkan_bind(gr_gpu_device *device, VkPipelineBindPoint point, const gr_g
         if (kind == GR_GPU_BIND_BUFFER || kind == GR_GPU_BIND_UNIFORMS) {
             const VkPhysicalDeviceLimits *has = &device->properties.limits;
             if (binding->size > (kind == GR_GPU_BIND_BUFFER ? has->maxStorageBufferRange : has->maxUniformBufferRange))
-                return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s cannot bind a buffer of %" PRIu32 " bytes",
-                                      device->limits.name, binding->size);
+                return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "%s cannot bind a buffer of %" PRIu32 " bytes",
+                                       device->limits.name, binding->size);
             buffers[i] = (VkDescriptorBufferInfo){binding->buffer->handle, binding->offset, binding->size};
             writes[i].pBufferInfo = &buffers[i];
         } else {
@@ -171,8 +171,5 @@ gr_status gr_vulkan_finish(gr_gpu_device *device, uint64_t *counters, uint32_t c
                            counter_count * sizeof *counters, counters, sizeof *counters, VK_QUERY_RESULT_64_BIT);
         forget_commands(device);
     }
-    gr_status status = device->failure.status;
-    if (status != GR_OK && error) *error = device->failure;
-    device->failure.status = GR_OK;
-    return status;
+    return gr_backend_report(&device->failure, error);
 }

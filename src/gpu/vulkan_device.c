@@ -37,7 +37,7 @@ static bool find_queue_family(gr_gpu_device *device, uint32_t *family) {
     device->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
     for (*family = 0; *family < count; ++*family)
         if ((families[*family].queueFlags & needed) == needed) return true;
-    return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s cannot draw", device->properties.deviceName);
+    return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "%s cannot draw", device->properties.deviceName);
 }
 
 static bool make_device(gr_gpu_device *device, uint32_t extensions, uint32_t family) {
@@ -163,9 +163,8 @@ static gr_status open_device(gr_gpu_device **opened, gr_gpu_limits *limits, gr_e
         uint32_t extensions = find_extensions(device);
         if (make_device(device, extensions, family) && make_pools(device, family)) find_limits(device, extensions);
     }
-    gr_status status = device->failure.status;
+    gr_status status = gr_backend_report(&device->failure, error);
     if (status != GR_OK) {
-        if (error) *error = device->failure;
         close_device(device);
         return status;
     }

@@ -19,19 +19,20 @@ bool gr_vulkan_check(gr_gpu_device *device, const char *function, VkResult resul
     case VK_SUCCESS: return true;
     case VK_ERROR_OUT_OF_HOST_MEMORY:
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-    case VK_ERROR_TOO_MANY_OBJECTS: return gr_vulkan_fail(device, GR_ERR_MEMORY, "vk%s: out of memory", function);
-    case VK_ERROR_DEVICE_LOST: return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "vk%s: the device was lost", function);
+    case VK_ERROR_TOO_MANY_OBJECTS: return gr_backend_fail(device, GR_ERR_MEMORY, "vk%s: out of memory", function);
+    case VK_ERROR_DEVICE_LOST:
+        return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "vk%s: the device was lost", function);
     case VK_ERROR_INCOMPATIBLE_DRIVER:
-        return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "no Vulkan driver was found; try mesa-vulkan-drivers");
+        return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "no Vulkan driver was found; try mesa-vulkan-drivers");
     case VK_ERROR_LAYER_NOT_PRESENT:
-        return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "GOLDRAST_VULKAN_VALIDATE needs vulkan-validationlayers");
-    default: return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "vk%s failed with VkResult %d", function, (int)result);
+        return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "GOLDRAST_VULKAN_VALIDATE needs vulkan-validationlayers");
+    default: return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "vk%s failed with VkResult %d", function, (int)result);
     }
 }
 
 void *gr_vulkan_calloc(gr_gpu_device *device, size_t size) {
     void *block = calloc(1, size);
-    if (!block) (void)gr_vulkan_fail(device, GR_ERR_MEMORY, "out of memory for a Vulkan object");
+    if (!block) (void)gr_backend_fail(device, GR_ERR_MEMORY, "out of memory for a Vulkan object");
     return block;
 }
 
@@ -42,15 +43,15 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     (void)severity, (void)types;
     gr_gpu_device *device = user;
     const char *id = strstr(data->pMessage, "MessageID"), *bar = id ? strchr(id, '|') : NULL;
-    return gr_vulkan_fail(device, GR_ERR_INVALID, "Vulkan validation: %s:%s",
-                          data->pMessageIdName ? data->pMessageIdName : "", bar ? bar + 1 : data->pMessage);
+    return gr_backend_fail(device, GR_ERR_INVALID, "Vulkan validation: %s:%s",
+                           data->pMessageIdName ? data->pMessageIdName : "", bar ? bar + 1 : data->pMessage);
 }
 
 /* The loader is never unloaded, since drivers leave threads and exit handlers behind. */
 static bool load(gr_gpu_device *device) {
     void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
     void *entry = loader ? dlsym(loader, "vkGetInstanceProcAddr") : NULL;
-    if (!entry) return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "the Vulkan sink needs " LOADER ": %s", dlerror());
+    if (!entry) return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "the Vulkan sink needs " LOADER ": %s", dlerror());
     memcpy(&device->find, &entry, sizeof entry);
     return true;
 }
@@ -91,7 +92,7 @@ static bool make_instance(gr_gpu_device *device, bool validate) {
 #define X(name) complete &= (device->name = (PFN_vk##name)device->find(instance, "vk" #name)) != NULL;
     GR_VULKAN_FUNCTIONS(X)
 #undef X
-    if (!complete) return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, LOADER " is older than Vulkan 1.1");
+    if (!complete) return gr_backend_fail(device, GR_ERR_UNSUPPORTED, LOADER " is older than Vulkan 1.1");
     if (!validate) return true;
     PFN_vkCreateDebugUtilsMessengerEXT listen =
         (PFN_vkCreateDebugUtilsMessengerEXT)device->find(instance, "vkCreateDebugUtilsMessengerEXT");
@@ -135,15 +136,15 @@ static bool choose_device(gr_gpu_device *device) {
         device->properties = properties;
     }
     if (best) return true;
-    if (!list.message[0]) return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "no device has Vulkan 1.1");
-    return gr_vulkan_fail(device, GR_ERR_INVALID, "GOLDRAST_VULKAN_DEVICE is \"%s\", which names no device%s", wanted,
-                          list.message);
+    if (!list.message[0]) return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "no device has Vulkan 1.1");
+    return gr_backend_fail(device, GR_ERR_INVALID, "GOLDRAST_VULKAN_DEVICE is \"%s\", which names no device%s", wanted,
+                           list.message);
 }
 
 bool gr_vulkan_open_instance(gr_gpu_device *device) {
     const char *validate = gr_setting("GOLDRAST_VULKAN_VALIDATE");
     if (validate && strcmp(validate, "0") != 0 && strcmp(validate, "1") != 0)
-        return gr_vulkan_fail(device, GR_ERR_INVALID, "GOLDRAST_VULKAN_VALIDATE is \"%s\"; use 0 or 1", validate);
+        return gr_backend_fail(device, GR_ERR_INVALID, "GOLDRAST_VULKAN_VALIDATE is \"%s\"; use 0 or 1", validate);
     return load(device) && make_instance(device, validate && validate[0] == '1') && choose_device(device);
 }
 

@@ -60,7 +60,7 @@ static bool add_slab(gr_gpu_device *device, gr_vulkan_shelf *shelf) {
     if (count > most) count = most;
     if (!gr_reserve(&shelf->slabs, &shelf->slab_capacity, shelf->slab_count + 1, sizeof(VkDeviceMemory)) ||
         !gr_reserve(&shelf->spare, &shelf->spare_capacity, shelf->block_count + count, sizeof *shelf->spare))
-        return gr_vulkan_fail(device, GR_ERR_MEMORY, "out of memory for a list of Vulkan memory");
+        return gr_backend_fail(device, GR_ERR_MEMORY, "out of memory for a list of Vulkan memory");
     gr_vulkan_block slab;
     if (!allocate_whole(device, shelf->type, count * shelf->block_size, shelf->mapped, &slab)) return false;
     shelf->slabs[shelf->slab_count++] = slab.memory;

@@ -71,7 +71,7 @@ static VkFramebuffer make_framebuffer(gr_gpu_device *device, const VkFramebuffer
     VkFramebuffer made;
     if (!gr_reserve(&device->framebuffers, &device->framebuffer_capacity, device->framebuffer_count + 1,
                     sizeof(VkFramebuffer))) {
-        (void)gr_vulkan_fail(device, GR_ERR_MEMORY, "out of memory for a Vulkan pass");
+        (void)gr_backend_fail(device, GR_ERR_MEMORY, "out of memory for a Vulkan pass");
         return VK_NULL_HANDLE;
     }
     if (!GR_VULKAN_CALL(device, CreateFramebuffer, info, NULL, &made)) return VK_NULL_HANDLE;
@@ -156,7 +156,7 @@ void gr_vulkan_draw(gr_gpu_device *device, const gr_gpu_draw *draw) {
     set_dynamic_state(device, draw);
     if (draw->counter >= 0) {
         if (!device->features.occlusionQueryPrecise) {
-            (void)gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s cannot count samples", device->limits.name);
+            (void)gr_backend_fail(device, GR_ERR_UNSUPPORTED, "%s cannot count samples", device->limits.name);
             return;
         }
         device->CmdResetQueryPool(device->setup, device->counters, (uint32_t)draw->counter, 1);

@@ -1,8 +1,6 @@
 /* Pipelines on Vulkan. Shaders fetch their own vertices, so there is no vertex input. */
 #include "gpu/vulkan.h"
 
-#include "gpu/backend_rules.h"
-
 #include <stdlib.h>
 
 static const VkBlendFactor factors[] = {
@@ -49,8 +47,8 @@ static bool make_set_layout(gr_gpu_device *device, gr_gpu_pipeline *pipeline, ui
     for (uint32_t i = 0; i < count; i++) {
         uint8_t kind = pipeline->kinds[set][i] = module->kinds[i];
         if (!most[kind]--)
-            return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "a shader binds more %s than %s allows",
-                                  kind == GR_GPU_BIND_BUFFER ? "buffers" : "textures", device->limits.name);
+            return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "a shader binds more %s than %s allows",
+                                   kind == GR_GPU_BIND_BUFFER ? "buffers" : "textures", device->limits.name);
         bindings[i] = (VkDescriptorSetLayoutBinding){i, gr_vulkan_descriptor_type(kind), 1, stage, NULL};
     }
     VkDescriptorSetLayoutCreateInfo info = {
@@ -101,13 +99,13 @@ static bool describe_blending(gr_gpu_device *device, const gr_gpu_state *state,
         if (!targets[i].colorWriteMask) continue;
         if (!first) first = blend;
         if (blend->logic_op != first->logic_op)
-            return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "Vulkan has no logic operation for one target alone");
+            return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "Vulkan has no logic operation for one target alone");
     }
     if (!first || !first->logic_op) return true;
     info->logicOpEnable = true;
     info->logicOp = (VkLogicOp)(first->logic_op - GR_LOGIC_CLEAR);
     return device->features.logicOp ||
-           gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s has no logic operations", device->limits.name);
+           gr_backend_fail(device, GR_ERR_UNSUPPORTED, "%s has no logic operations", device->limits.name);
 }
 
 /* Our stencil operations have Vulkan's values. */

@@ -1,8 +1,6 @@
 /* Buffers, textures, views and samplers on Vulkan. */
 #include "gpu/vulkan.h"
 
-#include "gpu/backend_rules.h"
-
 #include <stdlib.h>
 
 void gr_vulkan_free_buffer(gr_gpu_device *device, gr_gpu_buffer *buffer) {
@@ -77,10 +75,7 @@ static bool check_image(gr_gpu_device *device, const gr_texture_desc *desc, cons
         info->extent.depth <= most.maxExtent.depth && info->arrayLayers <= most.maxArrayLayers &&
         info->mipLevels <= most.maxMipLevels && (most.sampleCounts & desc->samples))
         return true;
-    return gr_vulkan_fail(device, GR_ERR_UNSUPPORTED,
-                          "%s has no %s texture of %" PRIu32 "x%" PRIu32 "x%" PRIu32 " with %" PRIu32 " samples",
-                          device->limits.name, gr_format_name(desc->format), desc->width, desc->height, desc->depth,
-                          desc->samples);
+    return gr_backend_refuse_texture(&device->failure, &device->limits, desc);
 }
 
 static bool enter_general_layout(gr_gpu_device *device, const gr_gpu_texture *texture) {
@@ -131,12 +126,7 @@ gr_gpu_view *gr_vulkan_make_view(gr_gpu_device *device, const gr_gpu_view_desc *
         [GR_TEXTURE_VOLUME] = VK_IMAGE_VIEW_TYPE_3D,
     };
     gr_format format = desc->texture->format;
-    if (!(device->limits.formats[format][desc->srgb] & desc->use)) {
-        (void)gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s cannot %s %s%s", device->limits.name,
-                             desc->use == GR_GPU_SAMPLED ? "sample" : "write", gr_format_name(format),
-                             desc->srgb ? " as sRGB" : "");
-        return NULL;
-    }
+    if (!gr_backend_check_view(&device->failure, &device->limits, format, desc)) return NULL;
     VkImageAspectFlags aspects = gr_vulkan_aspects(format);
     if (desc->use != GR_GPU_TARGET && aspects & VK_IMAGE_ASPECT_DEPTH_BIT) aspects = VK_IMAGE_ASPECT_DEPTH_BIT;
     bool volume = desc->kind == GR_TEXTURE_VOLUME;
@@ -175,11 +165,7 @@ static VkBorderColor border_of(const gr_sampler *sampler) {
 
 /* Our first five address modes, and our filters, have Vulkan's values. */
 gr_gpu_sampler *gr_vulkan_make_sampler(gr_gpu_device *device, const gr_sampler *sampler) {
-    const char *lacked = gr_gpu_sampler_lacks(sampler, &device->limits, device->extras.mirror_once);
-    if (lacked) {
-        (void)gr_vulkan_fail(device, GR_ERR_UNSUPPORTED, "%s has no %s", device->limits.name, lacked);
-        return NULL;
-    }
+    if (!gr_backend_check_sampler(&device->failure, &device->limits, device->extras.mirror_once, sampler)) return NULL;
     VkSamplerCustomBorderColorCreateInfoEXT custom = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT};
     memcpy(&custom.customBorderColor, &sampler->border, sizeof sampler->border);
