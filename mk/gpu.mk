@@ -13,7 +13,8 @@ VULKAN := $(or $(VULKAN),$(call has_header,c,vulkan/vulkan_core.h))
 SPIRV_CROSS := $(or $(SPIRV_CROSS),$(call has_header,c,spirv_cross/spirv_cross_c.h))
 METAL := $(or $(METAL),$(if $(and $(DARWIN),$(filter 1,$(SPIRV_CROSS))),$(call has_header,objective-c,Metal/Metal.h),0))
 GPU_DEFINES := $(foreach part,VULKAN SPIRV_CROSS METAL,$(if $(filter 1,$($(part))),-DGR_WITH_$(part)))
-SPIRV_CROSS_LIBS ?= -lspirv-cross-c-shared
+# Homebrew has the static libraries.
+SPIRV_CROSS_LIBS ?= $(if $(DARWIN),$(addprefix -lspirv-cross-,c msl hlsl cpp reflect glsl core) -lc++,-lspirv-cross-c-shared)
 MSL_SOURCES := $(wildcard src/gpu/msl*.c)
 
 ifeq ($(VULKAN),1)
@@ -24,7 +25,8 @@ endif
 
 ifeq ($(METAL),1)
 METAL_OBJECTS := $(patsubst %.m,$(BUILD)/obj/%.o,$(wildcard src/gpu/metal*.m))
-LIBS += $(SPIRV_CROSS_LIBS) -framework Metal -framework Foundation -lobjc
+# Without CoreGraphics a program that has no window gets no device.
+LIBS += $(SPIRV_CROSS_LIBS) -framework Metal -framework CoreGraphics -framework Foundation -lobjc
 else
 GPU_LEFT_OUT += $(MSL_SOURCES)
 ifeq ($(SPIRV_CROSS),1)

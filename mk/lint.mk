@@ -2,10 +2,11 @@
 # is a target, so -j works and a second run checks only what changed. `make lint-src/base` checks one folder, and
 # `make format` puts the layout right.
 
+CLANG ?= clang
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 
-LINT_FILES := $(sort $(shell find $(wildcard include src tests bench examples fuzz) -name '*.[ch]' -o -name '*.cpp'))
+LINT_FILES := $(sort $(shell find $(wildcard include src tests bench examples fuzz) -name '*.[ch]' -o -name '*.cpp' -o -name '*.m'))
 LINT_STAMPS := $(LINT_FILES:%=$(BUILD)/lint/%.ok)
 LINT_FOLDERS := $(sort $(patsubst %/,lint-%,$(dir $(LINT_FILES))))
 
@@ -31,6 +32,19 @@ format:
 $(BUILD)/lint/%.h.ok: %.h .clang-format
 	@$(CLANG_FORMAT) --dry-run --Werror $<
 	@mkdir -p $(@D) && touch $@
+
+# Objective-C is compiled against our own declarations of Metal, which `make check-metal METAL_CPP=FOLDER` compares with
+# a copy of Apple's metal-cpp.
+$(BUILD)/lint/%.m.ok: %.m $(filter %.h,$(LINT_FILES)) .clang-format
+	@echo "lint $<"
+	@$(CLANG_FORMAT) --dry-run --Werror $<
+	@$(CLANG) -std=c11 -fsyntax-only -fobjc-arc -fobjc-runtime=macosx $(INCLUDES) -isystem tests/gpu/metal \
+		$(WARNINGS) $(STRICT) -Werror $<
+	@mkdir -p $(@D) && touch $@
+
+.PHONY: check-metal
+check-metal: $(filter %.m.ok,$(LINT_STAMPS))
+	python3 tests/gpu/metal/check.py $(METAL_CPP)
 
 $(BUILD)/lint/%.ok: % $(filter %.h,$(LINT_FILES)) .clang-format .clang-tidy tests/.clang-tidy | $(D3D9_HEADERS)
 	@echo "lint $<"

@@ -17,6 +17,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+extern char **environ;
+#endif
+
 /* Paths are made absolute, since the program may change its folder. Wine has the Unix root on drive Z. */
 static bool export_path(const char *variable, const char *path, bool windows) {
     char *here = path[0] == '/' ? strdup("") : getcwd(NULL, 0), *value = NULL;
