@@ -13,8 +13,7 @@ typedef struct gr_msl {
     uint8_t index[GR_GPU_MAX_BINDINGS];
 } gr_msl;
 
-/* The caller frees `msl->source`. It fails past Metal's 31 buffers and 16 samplers, and in a build without
- * GR_HAVE_SPIRV_CROSS. */
+/* The caller frees `msl->source`. It fails past Metal's 31 buffers and 16 samplers. */
 gr_status gr_msl_translate(const gr_gpu_module *module, gr_msl *msl, gr_error *error);
 
 #endif

@@ -35,7 +35,7 @@ typedef struct gr_spirv_texture {
     uint8_t compare;   /* gr_compare, which the sampler must have too */
     uint8_t source[4]; /* of each result: a channel of the view, GR_SOURCE_ZERO or GR_SOURCE_ONE */
     uint8_t halved[3]; /* an axis's gr_address if it is a half border; the sampler then has GR_ADDRESS_BORDER */
-    bool multisampled, unorm_depth;
+    bool multisampled, unorm_depth, color_compare;
     bool own_border; /* the shader adds the border, from GR_SPIRV_TEXTURE with a border of zeros and GR_SPIRV_WHITE */
 } gr_spirv_texture;
 
@@ -48,7 +48,7 @@ typedef struct gr_spirv_key {
     gr_spirv_attribute attributes[GR_MAX_LOCATIONS];
     gr_spirv_texture textures[GR_MAX_TEXTURES];
     uint8_t images[GR_MAX_STORAGE_IMAGES]; /* 1 + gr_format; 0: an empty slot, which has no binding */
-    uint8_t targets[GR_MAX_TARGETS];       /* GR_TYPE_FLOAT, _UINT or _SINT; 0: none */
+    uint8_t targets[GR_MAX_TARGETS];       /* 1 + gr_format; 0: none */
     uint8_t fixed_location;                /* 1 + that of the fixed-point transform; 0: none */
     uint8_t clip_mask, alpha_compare, alpha_bits;
     bool clip_planes, screen_space, points, second_source;

@@ -17,6 +17,12 @@ static const struct {
 
 static const uint8_t zeros[16];
 
+bool gr_attribute_is_signed(uint32_t type) { return types[type].is_signed; }
+
+uint32_t gr_attribute_bytes(uint32_t type, uint32_t components) {
+    return types[type].bits % 8 ? 4 : types[type].bits / 8u * components;
+}
+
 gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, const gr_vertex_stream *stream,
                        const uint8_t *bytes, uint32_t size) {
     gr_fetch fetch = {.bytes = zeros, .last = UINT32_MAX, .location = (uint8_t)location};
@@ -26,9 +32,8 @@ gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, 
     fetch.type = (uint8_t)attribute->type;
     fetch.read = (uint8_t)(small_floats ? GR_READ_FLOAT : attribute->read);
     fetch.bgra = attribute->bgra;
-    uint32_t bits = types[attribute->type].bits;
     uint64_t start = (uint64_t)stream->source.offset + attribute->offset;
-    uint64_t end = start + (bits % 8 ? 4 : bits / 8 * attribute->components);
+    uint64_t end = start + gr_attribute_bytes(attribute->type, attribute->components);
     if (end > size) return fetch;
     fetch.bytes = bytes + start;
     fetch.stride = stream->stride;
@@ -37,7 +42,7 @@ gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, 
     return fetch;
 }
 
-static uint32_t component_bits(const gr_fetch *fetch, uint32_t component) {
+uint32_t gr_fetch_bits(const gr_fetch *fetch, uint32_t component) {
     if (fetch->type == GR_ATTRIBUTE_F11_11_10 && component == 2) return 10;
     return types[fetch->type].bits == 10 && component == 3 ? 2 : types[fetch->type].bits;
 }
@@ -45,7 +50,7 @@ static uint32_t component_bits(const gr_fetch *fetch, uint32_t component) {
 /* The stored bits, sign-extended if the type has a sign. */
 static uint32_t read_raw(const gr_fetch *fetch, uint32_t element, uint32_t component) {
     const uint8_t *bytes = element <= fetch->last ? fetch->bytes + (size_t)element * fetch->stride : zeros;
-    uint32_t first_bit = types[fetch->type].bits * component, bits = component_bits(fetch, component), word;
+    uint32_t first_bit = types[fetch->type].bits * component, bits = gr_fetch_bits(fetch, component), word;
     memcpy(&word, bytes + (size_t)first_bit / 32 * 4, sizeof word);
     word = word >> first_bit % 32 & gr_channel_max(bits);
     return types[fetch->type].is_signed ? (uint32_t)gr_sign_extend(word, bits) : word;
@@ -61,15 +66,15 @@ static uint32_t convert(const gr_fetch *fetch, uint32_t raw, uint32_t bits) {
     return gr_float_bits(is_signed ? gr_snorm_to_float((int32_t)raw, bits) : gr_unorm_to_float(raw, bits));
 }
 
-static uint32_t stored_component(const gr_fetch *fetch, uint32_t component) {
+uint32_t gr_fetch_stored(const gr_fetch *fetch, uint32_t component) {
     return fetch->bgra && component % 2 == 0 ? 2 - component : component;
 }
 
 void gr_fetch_element(const gr_fetch *fetch, uint32_t element, uint32_t out[4]) {
     for (uint32_t i = 0; i < 4; i++) {
-        uint32_t stored = stored_component(fetch, i);
+        uint32_t stored = gr_fetch_stored(fetch, i);
         out[i] = stored < fetch->components
-                     ? convert(fetch, read_raw(fetch, element, stored), component_bits(fetch, stored))
+                     ? convert(fetch, read_raw(fetch, element, stored), gr_fetch_bits(fetch, stored))
                      : gr_fetch_default(fetch, i);
     }
 }
@@ -80,7 +85,7 @@ void gr_fetch_fixed(const gr_fetch *fetch, uint32_t element, int32_t out[4]) {
     uint32_t floats[4];
     gr_fetch_element(&as_float, element, floats);
     for (uint32_t i = 0; i < 4; i++) {
-        uint32_t stored = stored_component(fetch, i);
+        uint32_t stored = gr_fetch_stored(fetch, i);
         bool exact = fetch->type == GR_ATTRIBUTE_FIXED && stored < fetch->components;
         out[i] = exact ? (int32_t)read_raw(fetch, element, stored) : gr_fixed_from_float_bits(floats[i]);
     }

@@ -23,6 +23,14 @@ typedef struct gr_fetch {
 gr_fetch gr_fetch_make(uint32_t location, const gr_vertex_attribute *attribute, const gr_vertex_stream *stream,
                        const uint8_t *bytes, uint32_t size);
 
+/* `type` is a gr_attribute_type. */
+bool gr_attribute_is_signed(uint32_t type);
+uint32_t gr_attribute_bytes(uint32_t type, uint32_t components);
+
+/* Which stored component a shader gets as `component`, and the width of a stored one. */
+uint32_t gr_fetch_stored(const gr_fetch *fetch, uint32_t component);
+uint32_t gr_fetch_bits(const gr_fetch *fetch, uint32_t component);
+
 /* The bits that a component reads as when the attribute lacks it. */
 static inline uint32_t gr_fetch_default(const gr_fetch *fetch, uint32_t component) {
     bool integer = fetch->read == GR_READ_INTEGER && fetch->type >= GR_ATTRIBUTE_U8;

@@ -106,16 +106,20 @@ static const struct {
     {GR_FAULT_BARRIER, GR_ERR_UNSUPPORTED, "waited at a barrier for invocations that had not arrived"},
 };
 
+gr_status gr_fault_status(uint32_t causes) {
+    if (!causes) return GR_OK;
+    for (size_t i = 0; i < GR_COUNT_OF(faults); i++)
+        if (causes & faults[i].cause) return faults[i].status;
+    return GR_ERR_INVALID;
+}
+
 gr_status gr_program_fault(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
     uint32_t causes = 0;
     for (uint32_t lane = 0; program->info.faults && lane < lanes; lane++) {
         uint32_t own = workspace[gr_compiled_of(program)->fault_offset + lane];
         if (own && is_live(program, live, lane)) causes |= own;
     }
-    if (!causes) return GR_OK;
-    for (size_t i = 0; i < GR_COUNT_OF(faults); i++)
-        if (causes & faults[i].cause) return faults[i].status;
-    return GR_ERR_INVALID;
+    return gr_fault_status(causes);
 }
 
 gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {

@@ -82,6 +82,8 @@ typedef struct gr_bound_program {
  * still defined. The caller has set the floating-point mode, here and for gr_program_bind. */
 bool gr_program_run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live);
 
+/* The status of the first of these GR_FAULT_ causes. */
+gr_status gr_fault_status(uint32_t causes);
 /* After a run with these arguments: the status of the first cause that a live lane gave to a FAULT_IF. */
 gr_status gr_program_fault(const gr_program *program, const uint32_t *workspace, uint32_t lanes, const uint8_t *live);
 
