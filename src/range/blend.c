@@ -134,6 +134,7 @@ static gr_reals evaluate(const channel_blend *b) {
     if (b->op == GR_BLEND_MIN) return lesser(b->in[SOURCE], b->in[DESTINATION]);
     if (b->op == GR_BLEND_MAX) return negated(lesser(negated(b->in[SOURCE]), negated(b->in[DESTINATION])));
     gr_reals s = term(b, SOURCE, b->source), d = term(b, DESTINATION, b->destination);
+    if (!gr_reals_are_finite(s) && !gr_reals_are_finite(d)) return exactly(__builtin_nan(""));
     if (b->op == GR_BLEND_SUBTRACT) d = negated(d);
     if (b->op == GR_BLEND_REVERSE_SUBTRACT) s = negated(s);
     return (gr_reals){s.low + d.low, s.high + d.high};

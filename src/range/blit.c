@@ -157,13 +157,13 @@ static gr_reals mix(const scaling *job, int c, gr_reals a, gr_reals b, gr_reals 
     gr_reals x = {gr_lesser(a.low + (b.low - a.low) * share.low, a.low + (b.low - a.low) * share.high),
                   gr_greater(a.high + (b.high - a.high) * share.low, a.high + (b.high - a.high) * share.high)};
     if (!gr_reals_are_finite(a) || !gr_reals_are_finite(b)) return with_float_error(x, __builtin_inf());
-    if (!job->linear || (a.low == b.high && a.high == b.low)) return x;
-    if (job->from->type[c] == GR_TYPE_FLOAT)
-        return gr_reals_round_out(with_float_error(x, gr_greater(size_of(a), size_of(b))),
-                                  gr_max_u32(job->from->bits[c], 16));
+    if (!job->linear || (a.low == b.high && a.high == b.low)) return gr_reals_unite(a, b);
+    x = with_float_error(x, gr_greater(size_of(a), size_of(b)));
+    if (job->from->type[c] == GR_TYPE_FLOAT) return gr_reals_round_out(x, gr_max_u32(job->from->bits[c], 16));
     if (job->from->type[c] != GR_TYPE_UNORM || (job->srgb && c < 3)) return x;
     /* A filter may work at the texels' own precision, and round after each axis. */
     uint32_t most = gr_channel_max(gr_max_u32(job->from->bits[c], 8));
+    x = (gr_reals){gr_greater(x.low, 0), gr_lesser(x.high, 1)};
     gr_codes codes = gr_unorm_codes(x, most, GR_EITHER_CODE);
     return gr_reals_unite(x, (gr_reals){(double)codes.low / most, (double)codes.high / most});
 }

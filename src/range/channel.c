@@ -384,11 +384,10 @@ static gr_codes srgb_codes(const gr_format_info *format, int c, gr_reals x) {
 
 gr_codes gr_codes_of_reals(const gr_format_info *format, int c, bool srgb, gr_reals x, double tolerance) {
     uint32_t bits = format->bits[c];
-    if (format->type[c] == GR_TYPE_FLOAT) {
-        /* Arithmetic may give either zero, and NaN of either sign. */
-        if (__builtin_isnan(x.low) || __builtin_isnan(x.high)) x.low = x.high = __builtin_nan("");
+    /* Arithmetic may give either zero, and NaN of either sign. */
+    if (__builtin_isnan(x.low) || __builtin_isnan(x.high)) x.low = x.high = __builtin_nan("");
+    if (format->type[c] == GR_TYPE_FLOAT)
         return float_codes((gr_reals){x.low == 0 ? -0.0 : x.low, x.high == 0 ? 0.0 : x.high}, bits);
-    }
     if (bits < 8 || format->depth) tolerance = GR_EITHER_CODE;
     if (format->type[c] == GR_TYPE_SNORM) {
         uint32_t most = gr_channel_max(bits - 1);
