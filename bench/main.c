@@ -16,7 +16,8 @@
  * Leaving out the mip levels, for one, puts over 0.7% of the pixels of the spheres far off. */
 static const double MAX_MEAN_DIFFERENCE = 1.0, MAX_FAR_SHARE = 0.002;
 
-static const renderer *const renderers[] = {&goldrast_renderer, &llvmpipe_renderer, &device_renderer};
+enum { RENDERER_CHOICES = 3 };
+static const renderer *const renderers[RENDERER_CHOICES] = {&goldrast_renderer, &llvmpipe_renderer, &device_renderer};
 
 static void print_usage(void) {
     puts("usage: bench [OPTION]... [SCENE]...\n"
@@ -41,7 +42,7 @@ static uint32_t parse_count(const char *option, const char *text, uint32_t limit
 }
 
 static const renderer *find_renderer(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+    for (size_t i = 0; i < RENDERER_CHOICES; i++)
         if (strcmp(renderers[i]->name, name) == 0) return renderers[i];
     die("there is no renderer \"%s\"; use goldrast, llvmpipe or device", name);
 }

@@ -119,7 +119,7 @@ static gr_status copy(const gr_range_region *source, const gr_range_region *dest
         gr_store_region a = part(source, from[i]), b = part(destination, to[i]);
         GR_TRY(gr_store_blit(&a, &b, GR_FILTER_NEAREST, false, error));
     }
-    if (gr_range_blocks_vary(to[0]->format)) gr_range_blocks_widen(destination);
+    gr_range_blocks_widen(destination);
     return GR_OK;
 }
 

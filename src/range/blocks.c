@@ -97,6 +97,7 @@ static void widen_texel(const gr_store *store, const layout *bc, const uint8_t *
 
 void gr_range_blocks_widen(const gr_range_region *region) {
     const gr_store *store = region->store->low;
+    if (!region->store->reasons || !gr_range_blocks_vary(store->format)) return;
     const layout *bc = layout_of(store->format);
     gr_block size = gr_format_block(store->format);
     gr_box box = region->box;

@@ -6,7 +6,8 @@
 
 bool gr_range_blocks_vary(gr_format format);
 
-/* Both ends of the region hold our own decoding of its blocks; this widens them, and sets their reasons. */
+/* Both ends of the region hold our own decoding of its blocks; this widens them, and sets their reasons.
+ * It leaves a format that does not vary alone. */
 void gr_range_blocks_widen(const gr_range_region *region);
 
 #endif

@@ -3,7 +3,7 @@
 #include "texture/convert.h"
 #include "texture/srgb.h"
 
-/* How far a decoded sRGB value may be from the curve, in 8-bit codes: Direct3D 11.3, 3.2.3.7. */
+/* How far a decoded sRGB value may be from the curve, in 8-bit codes: Direct3D 11.3, 3.2.3. */
 static const double SRGB_DECODING = 0.5;
 
 /* The standard curve at each 8-bit code. Straight lines between them are within 0.02 of a code of it. */

@@ -4,7 +4,7 @@
 
 #include "texture/format.h"
 
-/* How far a code may be from the real value, in codes. Direct3D 11.3 (3.2.3.6) gives the first for a conversion. Vulkan
+/* How far a code may be from the real value, in codes. Direct3D 11.3 (3.2.3) gives the first for a conversion. Vulkan
  * and OpenGL allow either neighbour; that stops short of 1, so that a value which is a code gives only that code. */
 #define GR_NEAREST_CODE 0.6
 #define GR_EITHER_CODE 0.99

@@ -68,7 +68,7 @@ void gr_range_store_write(const gr_range_region *region, const void *data, gr_pi
         for (uint32_t z = 0; z < reasons.depth; z++)
             for (uint32_t y = 0; y < reasons.height; y++)
                 memset(gr_level_row(&reasons, y, z, sample), 0, reasons.width);
-    if (gr_range_blocks_vary(store->low->format)) gr_range_blocks_widen(region);
+    gr_range_blocks_widen(region);
 }
 
 static gr_level slice_of(const gr_store *store, uint32_t level, uint32_t layer) {
