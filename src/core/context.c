@@ -74,7 +74,9 @@ gr_isa gr_context_isa(const gr_context *context) { return context ? context->isa
 
 gr_sink_kind gr_context_sink(const gr_context *context) { return context ? context->sink_kind : GR_SINK_DEFAULT; }
 
-const char *gr_context_device(const gr_context *context) { return gr_sink_name(gr_context_sink(context)); }
+const char *gr_context_device(const gr_context *context) {
+    return context ? gr_sink_device(context->sink_kind, context->sink) : "";
+}
 
 gr_status gr_submit(gr_context *context, const gr_command *command) {
     gr_fpmode mode = gr_fpmode_enter();

@@ -1,6 +1,7 @@
 #include "core/sinks.h"
 
 #include "base/settings.h"
+#include "gpu/sink.h"
 #include "raster/cpu_sink.h"
 
 const char *gr_sink_name(gr_sink_kind sink) {
@@ -27,7 +28,17 @@ gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, gr_sin
     switch (kind) {
     case GR_SINK_CPU: return gr_cpu_sink_create(threads, isa, sink, error);
 #ifndef _WIN32
+    case GR_SINK_VULKAN: return gr_gpu_sink_create(&gr_vulkan_backend, sink, error);
+    case GR_SINK_METAL: return gr_gpu_sink_create(&gr_metal_backend, sink, error);
 #endif
     default: return gr_fail(error, GR_ERR_UNSUPPORTED, "this build has no %s sink; use cpu", gr_sink_name(kind));
     }
+}
+
+const char *gr_sink_device(gr_sink_kind kind, const gr_sink *sink) {
+#ifndef _WIN32
+    if (kind == GR_SINK_VULKAN || kind == GR_SINK_METAL) return gr_gpu_sink_device(sink);
+#endif
+    (void)sink;
+    return gr_sink_name(kind);
 }

@@ -15,4 +15,6 @@ gr_status gr_sink_resolve(gr_sink_kind wanted, gr_sink_kind *kind, gr_error *err
 /* Fails with GR_ERR_UNSUPPORTED if the build or the machine lacks it. */
 gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, struct gr_sink **sink, gr_error *error);
 
+const char *gr_sink_device(gr_sink_kind kind, const struct gr_sink *sink);
+
 #endif
