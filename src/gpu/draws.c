@@ -1,10 +1,6 @@
 /* Draws and dispatches, from their commands to the back end. */
 #include "gpu/layer.h"
 
-static bool has_flat_varyings(const gr_spirv_key *key) {
-    return memchr(key->varyings, 1 + GR_INTERPOLATE_FLAT, sizeof key->varyings) != NULL;
-}
-
 static gr_status build(gr_gpu *gpu, const gr_draw_desc *desc, bool chore, gr_gpu_stage stages[2], gr_gpu_job *job) {
     gr_gpu_state state;
     GR_TRY(gr_gpu_state_for(gpu, desc, &job->aim, &state, &job->draw));
@@ -25,8 +21,7 @@ static gr_status build(gr_gpu *gpu, const gr_draw_desc *desc, bool chore, gr_gpu
     gr_spirv_describe_draw(&draw, &stages[0].spirv, &stages[1].spirv);
     stages[0].spirv.params.base_vertex = vertices.least;
     stages[0].spirv.params.offset[2] += depth_offset;
-    bool reverse_lines = desc->raster.provoking_last && has_flat_varyings(&stages[1].spirv.key);
-    GR_TRY(gr_gpu_write_indices(gpu, desc, &vertices, reverse_lines, &job->draw));
+    GR_TRY(gr_gpu_write_indices(gpu, desc, &vertices, &job->draw));
     for (int i = 0; i < 2; i++) {
         GR_TRY(gr_gpu_bind(gpu, &stages[i], &job->aim, streams, chore));
         job->draw.bindings[i] = stages[i].bindings;
@@ -61,8 +56,7 @@ gr_status gr_gpu_draw_command(gr_gpu *gpu, const gr_draw_desc *desc) {
                   !gr_gpu_stage_stands_alone(gpu, &desc->fragment, &job.aim);
     for (uint32_t i = 0; i < GR_MAX_TARGETS; i++) sorted &= !job.aim.targets[i].image || !desc->blend[i].logic_op;
     GR_TRY(sorted ? gr_gpu_continue_run(gpu, &job.aim) : gr_gpu_end_run(gpu));
-    const uint32_t *wraps = desc->raster.wrap_mask;
-    if (wraps[0] | wraps[1] | wraps[2] | wraps[3]) return GR_GPU_REFUSE(gpu, "%s", "wrap varyings");
+    if (gr_gpu_needs_lowering(gpu, desc, &job.aim)) return gr_gpu_draw_lowered(gpu, desc, &job.aim);
     job.aim.upside_down = is_upside_down(desc, &job.aim);
     return draw(gpu, desc, &job, sorted, false);
 }

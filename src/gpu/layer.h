@@ -249,7 +249,7 @@ gr_status gr_gpu_list_vertices(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_ver
 uint32_t gr_gpu_corners(const gr_draw_desc *desc, uint32_t primitive, uint32_t places[3]);
 /* Fills the indices and the count of a list whose indices count from `least`. */
 gr_status gr_gpu_write_indices(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_vertices *vertices,
-                               bool reverse_lines, gr_gpu_draw *draw);
+                               gr_gpu_draw *draw);
 gr_status gr_gpu_bind_streams(gr_gpu *gpu, const gr_gpu_vertices *vertices, gr_spirv_draw *draw,
                               gr_gpu_span spans[GR_MAX_STREAMS]);
 /* A copy that holds at least the bytes from `*from` to `to`. Lowers `*from` to where it starts. */
@@ -288,6 +288,11 @@ gr_status gr_gpu_set_bias(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_st
 gr_status gr_gpu_draw_command(gr_gpu *gpu, const gr_draw_desc *desc);
 gr_status gr_gpu_draw_chore(gr_gpu *gpu, const gr_draw_desc *desc);
 gr_status gr_gpu_dispatch(gr_gpu *gpu, const gr_dispatch_desc *desc);
+
+/* lowered.c */
+
+bool gr_gpu_needs_lowering(const gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_aim *aim);
+gr_status gr_gpu_draw_lowered(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_aim *aim);
 
 /* chores.c */
 

@@ -1,5 +1,6 @@
 /* From the fixed-function state of a draw to a pipeline's, and what comes with each draw. State that has no effect is
  * left at zero, so that it makes no further pipeline. */
+#include "gpu/backend_rules.h"
 #include "gpu/layer.h"
 
 /* Every device takes a viewport of this size. */
@@ -61,7 +62,6 @@ static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gp
         state->cull = raster->cull;
         state->front_clockwise = raster->front_clockwise != (bool)aim->upside_down;
         state->wireframe = raster->fill_mode == GR_FILL_WIREFRAME;
-        if (raster->fill_mode == GR_FILL_POINTS) return GR_GPU_REFUSE(gpu, "%s", "draw triangles as points");
     }
     draw->line_width = 1;
     if (state->topology == GR_LINES || state->wireframe) {
@@ -70,7 +70,6 @@ static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gp
     }
     if (draw->line_width > 1 && draw->line_width > gpu->limits.max_line_width)
         return GR_GPU_REFUSE(gpu, "draw lines %g pixels wide on this device", (double)draw->line_width);
-    if (state->wireframe && !gpu->limits.wireframe) return GR_GPU_REFUSE(gpu, "%s", "draw wireframes on this device");
     if (state->depth_clamp && !gpu->limits.depth_clamp) return GR_GPU_REFUSE(gpu, "%s", "clamp depth on this device");
     if (raster->single_sample && state->samples > 1)
         return GR_GPU_REFUSE(gpu, "%s", "turn multisampling off in a multisampled target");
@@ -78,8 +77,8 @@ static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gp
 }
 
 static gr_blend_equation plain_equation(gr_blend_equation equation) {
-    if (equation.op == GR_BLEND_OFF) return (gr_blend_equation){GR_BLEND_ADD, GR_BLEND_ONE, GR_BLEND_ZERO};
-    return equation.op >= GR_BLEND_MIN ? (gr_blend_equation){equation.op, GR_BLEND_ONE, GR_BLEND_ONE} : equation;
+    return equation.op >= GR_BLEND_MIN ? (gr_blend_equation){equation.op, GR_BLEND_ONE, GR_BLEND_ONE}
+                                       : gr_gpu_equation(equation);
 }
 
 static gr_status set_target(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_image *image, uint32_t i,
@@ -104,10 +103,6 @@ static gr_status set_target(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_
     return GR_OK;
 }
 
-static gr_stencil_face plain_face(const gr_stencil_face *face) {
-    return face->compare ? *face : (gr_stencil_face){.compare = GR_COMPARE_ALWAYS};
-}
-
 /* Field by field, since the state's padding is hashed. */
 static void set_face(gr_stencil_face wanted, gr_stencil_face *face, uint8_t *reference) {
     face->compare = wanted.compare;
@@ -127,8 +122,8 @@ static gr_status set_depth(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_i
     state->depth_format = image->held;
     if (format->stencil && (desc->stencil.front.compare || desc->stencil.back.compare)) {
         bool faces = state->topology == GR_TRIANGLES;
-        set_face(plain_face(&desc->stencil.front), &state->stencil.front, &draw->stencil_reference[0]);
-        set_face(plain_face(faces ? &desc->stencil.back : &desc->stencil.front), &state->stencil.back,
+        set_face(gr_gpu_stencil_face(desc->stencil.front), &state->stencil.front, &draw->stencil_reference[0]);
+        set_face(gr_gpu_stencil_face(faces ? desc->stencil.back : desc->stencil.front), &state->stencil.back,
                  &draw->stencil_reference[1]);
     }
     if (!format->bits[0]) return GR_OK;

@@ -47,10 +47,10 @@ uint32_t gr_gpu_corners(const gr_draw_desc *desc, uint32_t i, uint32_t places[3]
 }
 
 gr_status gr_gpu_write_indices(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_vertices *vertices,
-                               bool reverse_lines, gr_gpu_draw *draw) {
+                               gr_gpu_draw *draw) {
     uint32_t places[3], corners = gr_gpu_corners(desc, 0, places);
     uint32_t primitives = gr_primitive_count(desc->topology, desc->count);
-    bool listed = desc->topology == GR_POINTS || (desc->topology == GR_LINES && !reverse_lines) ||
+    bool listed = desc->topology == GR_POINTS || desc->topology == GR_LINES ||
                   (desc->topology == GR_TRIANGLES && !desc->raster.provoking_last);
     draw->count = primitives * corners;
     if (listed && !vertices->ids) return GR_OK;
@@ -59,7 +59,7 @@ gr_status gr_gpu_write_indices(gr_gpu *gpu, const gr_draw_desc *desc, const gr_g
     for (size_t i = 0; i < primitives; i++) {
         gr_gpu_corners(desc, (uint32_t)i, places);
         for (uint32_t corner = 0; corner < corners; corner++) {
-            uint32_t place = places[corners == 2 && reverse_lines ? 1 - corner : corner];
+            uint32_t place = places[corner];
             uint32_t index = vertices->ids ? vertices->ids[place] - vertices->least : place;
             memcpy(span.bytes + (i * corners + corner) * sizeof index, &index, sizeof index);
         }

@@ -27,8 +27,8 @@ gr_status gr_cpu_dispatch(gr_cpu *cpu, const gr_command *command, gr_error *erro
     return status;
 }
 
-static void shade_batch(gr_geometry *g, uint32_t first, uint32_t count, gr_shaded_vertex *vertices) {
-    for (uint32_t i = 0; i < count; i++) g->ids[i] = first + i, g->instances[i] = 0;
+static void shade_batch(gr_geometry *g, uint32_t first, uint32_t count, uint32_t instance, gr_shaded_vertex *vertices) {
+    for (uint32_t i = 0; i < count; i++) g->ids[i] = first + i, g->instances[i] = instance;
     gr_geometry_shade(g, 0, count);
     for (uint32_t slot = 0; slot < GR_COUNT_OF(vertices->slots); slot++) {
         const uint32_t *lanes = gr_output(g->plan->vertex_shader, g->workspace, slot);
@@ -63,7 +63,9 @@ gr_status gr_cpu_shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error
     gr_pass_flush(&cpu->pass);
     gr_plan plan = {.vertex = gr_bind_stage(cpu, &desc->vertex, GR_STAGE_VERTEX, &(gr_written){.count = 0})};
     bool places = command->kind == GR_COMMAND_CLIP_VERTICES;
-    if (places) plan.fixed = desc->fixed_transform, plan.first_instance = desc->first_instance;
+    uint32_t instance = command->input ? *(const uint32_t *)command->input : 0;
+    if (places) plan.fixed = desc->fixed_transform;
+    if (command->input) plan.first_instance = desc->first_instance;
     gr_bind_vertices(cpu, &plan, desc, UINT32_MAX);
     cpu->exhausted |= !gr_room_reserve(&worker->workspace, plan.vertex_shader->workspace_bytes) ||
                       !gr_pass_ready_geometry(&cpu->pass, worker);
@@ -73,9 +75,9 @@ gr_status gr_cpu_shade_vertices(gr_cpu *cpu, const gr_command *command, gr_error
     for (uint64_t done = 0; done < desc->count && !g->failure; done += GR_BATCH) {
         uint32_t count = gr_min_u32(GR_BATCH, desc->count - (uint32_t)done);
         if (places)
-            place_batch(g, *(const uint32_t *)command->input, count, (gr_clip_vertex *)command->output + done);
+            place_batch(g, instance, count, (gr_clip_vertex *)command->output + done);
         else
-            shade_batch(g, desc->first + (uint32_t)done, count, (gr_shaded_vertex *)command->output + done);
+            shade_batch(g, desc->first + (uint32_t)done, count, instance, (gr_shaded_vertex *)command->output + done);
     }
     g->plan = NULL;
     return g->failure ? gr_fail(error, g->failure, "the vertex shader %s", gr_program_failure(g->failure)) : GR_OK;
