@@ -66,7 +66,6 @@ static gr_status bind_texture(gr_gpu *gpu, gr_gpu_stage *stage, uint32_t slot, c
     gr_texture_desc desc = image->desc;
     if (!binding.level_count) binding.level_count = desc.levels - binding.first_level;
     if (flat_cubes && desc.kind != GR_TEXTURE_VOLUME) desc.kind = GR_TEXTURE_2D_ARRAY;
-    if (desc.format == GR_FORMAT_S8) desc.format = GR_FORMAT_R8_UINT;
     image->used_in_run = gpu->run_number;
     gr_gpu_view_desc view = {.kind = desc.kind,
                              .first_level = binding.first_level,
@@ -75,6 +74,7 @@ static gr_status bind_texture(gr_gpu *gpu, gr_gpu_stage *stage, uint32_t slot, c
                              .use = GR_GPU_SAMPLED};
     GR_TRY(image_to_sample(gpu, &binding, aim, &image, &view.srgb));
     GR_TRY(gr_gpu_view_for(gpu, image, view, &bound[0].view));
+    if (desc.format == GR_FORMAT_S8 || image->desc.format == GR_FORMAT_D32F) desc.format = image->desc.format;
     gr_sampler sampler;
     gr_spirv_set_texture(&stage->spirv, slot, &desc, &binding, &gpu->limits, &sampler);
     GR_TRY(fit_sampler(gpu, image, desc.kind, &sampler));

@@ -20,7 +20,7 @@ gr_status gr_gpu_list_vertices(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_ver
     uint64_t at = desc->indices.offset + (uint64_t)desc->first * width;
     for (uint32_t i = 0; i < desc->count; i++, at += width) {
         uint32_t index = 0;
-        if (at + width <= size) gr_texel_copy(&index, bytes + at, width);
+        if (at + width <= size) memcpy(&index, bytes + at, width);
         ids[i] = index + (uint32_t)desc->base_vertex;
         least = gr_min_u32(least, ids[i]);
         greatest = gr_max_u32(greatest, ids[i]);
