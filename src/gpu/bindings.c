@@ -22,6 +22,13 @@ bool gr_gpu_stage_stands_alone(const gr_gpu *gpu, const gr_stage_desc *stage, co
     return alone;
 }
 
+/* Whether it mixes texels, as opposed to the outcomes of comparing them. */
+static bool filters(const gr_sampler *sampler) {
+    return sampler->compare == GR_COMPARE_OFF &&
+           (sampler->min_filter == GR_FILTER_LINEAR || sampler->mag_filter == GR_FILTER_LINEAR ||
+            sampler->mip_filter == GR_MIP_LINEAR);
+}
+
 /* The image that a look-up reads, and whether its view decodes sRGB. */
 static gr_status image_to_sample(gr_gpu *gpu, const gr_texture_binding *binding, const gr_gpu_aim *aim,
                                  gr_gpu_image **image, bool *srgb) {
@@ -33,6 +40,9 @@ static gr_status image_to_sample(gr_gpu *gpu, const gr_texture_binding *binding,
     if (own->desc.format == GR_FORMAT_S8)
         return gr_gpu_stand_in(gpu, binding->texture, GR_FORMAT_R8_UINT, false, image);
     if (shadow && !format->depth) return gr_gpu_stand_in(gpu, binding->texture, GR_FORMAT_D32F, false, image);
+    if (format->depth && own->desc.samples == 1 && filters(&binding->sampler) &&
+        !(gpu->limits.formats[own->held][0] & GR_GPU_FILTERED))
+        return gr_gpu_stand_in(gpu, binding->texture, GR_FORMAT_R32F, false, image);
     if (encoded && !(gpu->limits.formats[own->held][1] & GR_GPU_SAMPLED))
         return gr_gpu_stand_in(gpu, binding->texture, GR_FORMAT_RGBA32F, true, image);
     *srgb = encoded;
@@ -51,8 +61,7 @@ static gr_status fit_sampler(gr_gpu *gpu, const gr_gpu_image *image, gr_texture_
     sampler->max_anisotropy = anisotropic ? gr_max_u32(sampler->max_anisotropy, 1) : 1;
     sampler->max_anisotropy = gr_min_u32(sampler->max_anisotropy, gr_max_u32(gpu->limits.max_anisotropy, 1));
     bool linear = sampler->min_filter == GR_FILTER_LINEAR || sampler->mag_filter == GR_FILTER_LINEAR;
-    bool filters = (linear || sampler->mip_filter == GR_MIP_LINEAR) && sampler->compare == GR_COMPARE_OFF;
-    if (filters && !(gpu->limits.formats[image->held][0] & GR_GPU_FILTERED))
+    if (filters(sampler) && !(gpu->limits.formats[image->held][0] & GR_GPU_FILTERED))
         return GR_GPU_REFUSE(gpu, "filter %s on this device", gr_format_name(image->desc.format));
     sampler->seamless |= !linear || (kind != GR_TEXTURE_CUBE && kind != GR_TEXTURE_CUBE_ARRAY);
     if (sampler->seamless || gpu->limits.unseamed_cubes) return GR_OK;
