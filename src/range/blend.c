@@ -225,13 +225,14 @@ static bool set_byte_factor(gr_blend_factor f, int c, float *base, float *slope)
 
 void gr_range_blend_init(gr_range_blend *blend, const gr_blend_plan *plan) {
     *blend = (gr_range_blend){.plan = plan};
-    if (!gr_format_is_8888(plan->format) || plan->srgb || plan->state.logic_op) return;
+    if (!gr_format_is_8888(plan->format) || plan->state.logic_op) return;
     gr_range_byte_blend *bytes = &blend->bytes;
     for (int c = 0; c < 4; c++) {
         uint32_t at = c < 3 ? plan->format->shift[c] / 8 : 3;
         gr_blend_equation equation = *gr_blend_equation_of(&plan->state, c);
         if (plan->state.kept_channels >> c & 1)
             equation = (gr_blend_equation){GR_BLEND_ADD, GR_BLEND_ZERO, GR_BLEND_ONE};
+        bytes->kept[at] = -(int32_t)(plan->state.kept_channels >> c & 1);
         bytes->channel[at] = (uint8_t)c;
         bytes->unblended[at] = -(equation.op == GR_BLEND_OFF);
         if (equation.op > GR_BLEND_ADD ||

@@ -10,6 +10,7 @@
 typedef struct gr_range_byte_blend {
     float source_base[4], source_slope[4], destination_base[4], destination_slope[4];
     int32_t unblended[4]; /* -1 where the source is only converted */
+    int32_t kept[4];      /* -1 where nothing is written */
     uint8_t channel[4];   /* that each byte holds */
 } gr_range_byte_blend;
 

@@ -3,6 +3,7 @@
 #define GR_RANGE_BLEND_BYTES_H
 
 #include "range/blend.h"
+#include "range/srgb.h"
 
 #include <goldrast/range.h>
 
@@ -85,26 +86,68 @@ GR_INLINE gr_byte_range gr_byte_unite(gr_byte_range a, gr_byte_range b) {
     return (gr_byte_range){gr_floats4_min(a.low, b.low), gr_floats4_max(a.high, b.high)};
 }
 
-/* `source` is in the order of the texel's bytes. */
-GR_INLINE void gr_range_blend_bytes(const gr_range_blend *blend, gr_byte_range source, uint32_t reasons, uint32_t doubt,
-                                    gr_range_texel texel) {
+/* The steps of sRGB colour, on linear values times 255. Alpha, the last byte, passes through each. */
+
+GR_INLINE gr_byte_range gr_byte_decode(gr_byte_range codes) {
+    GR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        codes.low[c] = 255 * gr_srgb_beside(codes.low[c], -1);
+        codes.high[c] = 255 * gr_srgb_beside(codes.high[c], 1);
+    }
+    return codes;
+}
+
+/* As NVIDIA cuts a source, through the curve. */
+GR_INLINE gr_byte_range gr_byte_cut(gr_byte_range source, gr_byte_range codes) {
+    GR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        codes.low[c] = 255 * gr_srgb8_to_float(gr_float_to_srgb8(source.low[c] * (0.999999f / 255)));
+        codes.high[c] = 255 * gr_srgb8_to_float(gr_float_to_srgb8(source.high[c] * (1.000001f / 255)));
+    }
+    return codes;
+}
+
+GR_INLINE gr_byte_range gr_byte_encode(gr_byte_range x, gr_byte_range codes) {
+    GR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        x.low[c] = gr_srgb_position(x.low[c] * (1.0f / 255));
+        x.high[c] = gr_srgb_position(x.high[c] * (1.0f / 255));
+    }
+    x = gr_byte_codes(x, (float)GR_EITHER_CODE);
+    x.low[3] = codes.low[3];
+    x.high[3] = codes.high[3];
+    return x;
+}
+
+GR_INLINE gr_byte_range gr_byte_select(const int32_t mask[4], gr_byte_range yes, gr_byte_range no) {
+    gr_ints4 chosen = (gr_ints4)gr_floats4_load(mask);
+    return (gr_byte_range){gr_floats4_select(chosen, yes.low, no.low), gr_floats4_select(chosen, yes.high, no.high)};
+}
+
+GR_INLINE gr_byte_range gr_byte_blend(const gr_range_byte_blend *blend, gr_byte_range source, gr_byte_range cut,
+                                      gr_byte_range stored, bool srgb) {
+    const gr_floats4 most = {255, 255, 255, 255};
+    gr_byte_range s = gr_byte_unite(source, srgb ? gr_byte_cut(source, cut) : cut);
+    gr_byte_range d = srgb ? gr_byte_decode(stored) : stored;
+    gr_byte_range sum = gr_byte_unite(gr_byte_sum(blend, s, d, s.low[3]), gr_byte_sum(blend, s, d, s.high[3]));
+    sum = (gr_byte_range){gr_floats4_min(sum.low, most), gr_floats4_min(sum.high, most)};
+    gr_byte_range codes = gr_byte_codes(sum, (float)GR_EITHER_CODE);
+    return srgb ? gr_byte_select(blend->kept, stored, gr_byte_encode(sum, codes)) : codes;
+}
+
+/* `source` is in the order of the texel's bytes. `srgb` is the plan's. */
+GR_INLINE void gr_range_blend_bytes(const gr_range_blend *blend, bool srgb, gr_byte_range source, uint32_t reasons,
+                                    uint32_t doubt, gr_range_texel texel) {
     gr_byte_range result = gr_byte_codes(source, (float)GR_NEAREST_CODE);
+    if (srgb) result = gr_byte_encode(source, result);
     uint32_t low, high, padding = blend->plan->format->bits[3] ? 0 : 0xff000000;
     if (doubt || !blend->plan->replaces) {
         memcpy(&low, texel.low, 4);
         memcpy(&high, texel.high, 4);
         gr_byte_range stored = {gr_floats4_of_bytes(low), gr_floats4_of_bytes(high)};
-        if (!blend->plan->replaces) {
-            const gr_floats4 most = {255, 255, 255, 255};
-            gr_byte_range s = gr_byte_unite(source, result);
-            gr_byte_range sum = gr_byte_unite(gr_byte_sum(&blend->bytes, s, stored, s.low[3]),
-                                              gr_byte_sum(&blend->bytes, s, stored, s.high[3]));
-            sum = gr_byte_codes((gr_byte_range){gr_floats4_min(sum.low, most), gr_floats4_min(sum.high, most)},
-                                (float)GR_EITHER_CODE);
-            gr_ints4 unblended = (gr_ints4)gr_floats4_load(blend->bytes.unblended);
-            result.low = gr_floats4_select(unblended, result.low, sum.low);
-            result.high = gr_floats4_select(unblended, result.high, sum.high);
-        }
+        if (!blend->plan->replaces)
+            result = gr_byte_select(blend->bytes.unblended, result,
+                                    gr_byte_blend(&blend->bytes, source, result, stored, srgb));
         if (doubt) result = gr_byte_unite(result, stored);
         reasons |= doubt | *texel.reasons;
     }

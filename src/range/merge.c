@@ -190,7 +190,11 @@ GR_INLINE void write_color(const gr_range_merger *m, uint32_t target, const uint
         gr_words c = port_words(lane, at[order[2]]), d = port_words(lane, at[order[3]]);
         gr_ints4 low = {(int32_t)a.low, (int32_t)b.low, (int32_t)c.low, (int32_t)d.low};
         gr_ints4 high = {(int32_t)a.high, (int32_t)b.high, (int32_t)c.high, (int32_t)d.high};
-        gr_range_blend_bytes(blend, gr_byte_source((gr_floats4)low, (gr_floats4)high), reasons, doubt, texel);
+        gr_byte_range source = gr_byte_source((gr_floats4)low, (gr_floats4)high);
+        if (blend->plan->srgb)
+            gr_range_blend_bytes(blend, true, source, reasons, doubt, texel);
+        else
+            gr_range_blend_bytes(blend, false, source, reasons, doubt, texel);
         return;
     }
     gr_range_colors colors = {.reasons = reasons};
