@@ -31,7 +31,7 @@ typedef struct factor {
     bool inverse;
 } factor;
 
-static factor factor_of(gr_blend_factor f, int c) {
+GR_INLINE factor factor_of(gr_blend_factor f, int c) {
     if (f == GR_BLEND_SRC_ALPHA_SATURATE) return c == 3 ? (factor){NOTHING, true} : (factor){SATURATED_ALPHA, false};
     /* Apart from that one, each factor is followed by its inverse, and each colour by its alpha. */
     uint32_t n = f > GR_BLEND_SRC_ALPHA_SATURATE ? f - 1u : f, of = n / 2;
@@ -46,7 +46,7 @@ static gr_reals lesser(gr_reals a, gr_reals b) {
     return (gr_reals){gr_lesser(a.low, b.low), gr_lesser(a.high, b.high)};
 }
 
-static gr_reals product(gr_reals a, gr_reals b) {
+GR_INLINE gr_reals product(gr_reals a, gr_reals b) {
     gr_reals by_low = gr_reals_unite(exactly(a.low * b.low), exactly(a.high * b.low));
     return gr_reals_unite(by_low, gr_reals_unite(exactly(a.low * b.high), exactly(a.high * b.high)));
 }
@@ -62,6 +62,11 @@ static gr_reals source_input(const gr_blend_plan *plan, int c, gr_words words) {
     if (plan->srgb && c < 3)
         return gr_reals_unite(x, (gr_reals){(double)gr_blend_input(format, c, true, (float)x.low),
                                             (double)gr_blend_input(format, c, true, (float)x.high)});
+    if (type == GR_TYPE_UNORM) {
+        uint32_t most = gr_channel_max(bits);
+        gr_codes codes = gr_unorm_codes(x, most, GR_NEAREST_CODE);
+        return gr_reals_unite(x, (gr_reals){(double)codes.low / most, (double)codes.high / most});
+    }
     gr_format_info cut = {.bits = {(uint8_t)bits}, .type = {(uint8_t)type}};
     return gr_reals_unite(x, gr_reals_of_codes(&cut, 0, false, gr_codes_of_reals(&cut, 0, false, x, GR_NEAREST_CODE)));
 }
@@ -116,12 +121,12 @@ static bool read_operands(channel_blend *b) {
 }
 
 /* Floats may round at each step, at the precision of blending. */
-static gr_reals rounded(const channel_blend *b, gr_reals x) {
+GR_INLINE gr_reals rounded(const channel_blend *b, gr_reals x) {
     const gr_format_info *format = b->plan->format;
     return format->type[0] == GR_TYPE_FLOAT ? gr_reals_round_out(x, gr_blend_bits(format, 0)) : x;
 }
 
-static gr_reals term(const channel_blend *b, operand of, factor f) {
+GR_INLINE gr_reals term(const channel_blend *b, operand of, factor f) {
     bool saturated = f.of == SATURATED_ALPHA;
     gr_reals weight = f.inverse ? inverse(b->in[f.of]) : b->in[f.of];
     if (f.inverse || saturated) weight = rounded(b, weight);

@@ -29,12 +29,12 @@ static uint32_t float_pattern(int64_t code, uint32_t bits) {
     return code < 0 ? (uint32_t)(-1 - code) | 1u << (bits - 1) : (uint32_t)code;
 }
 
-static double float_value(int64_t code, uint32_t bits) {
+GR_INLINE double float_value(int64_t code, uint32_t bits) {
     uint32_t n = float_pattern(code, bits);
     return (double)(bits == 32 ? gr_bits_float(n) : gr_small_to_float(n, bits));
 }
 
-static int64_t load(const gr_format_info *format, int c, const uint8_t *texel) {
+GR_INLINE int64_t load(const gr_format_info *format, int c, const uint8_t *texel) {
     uint32_t word = 0, bits = format->bits[c];
     if (!bits) return 0;
     gr_texel_copy(&word, texel + (size_t)format->shift[c] / 32 * 4, gr_min_u32(format->bytes, 4));
@@ -43,7 +43,7 @@ static int64_t load(const gr_format_info *format, int c, const uint8_t *texel) {
     return format->type[c] == GR_TYPE_SNORM || format->type[c] == GR_TYPE_SINT ? (int64_t)gr_sign_extend(n, bits) : n;
 }
 
-static void store(const gr_format_info *format, int c, int64_t code, uint8_t *texel) {
+GR_INLINE void store(const gr_format_info *format, int c, int64_t code, uint8_t *texel) {
     uint32_t word = 0, bits = format->bits[c], shift = format->shift[c] % 32, bytes = gr_min_u32(format->bytes, 4);
     if (!bits) return;
     uint32_t n = is_signed_float(format, c) ? float_pattern(code, bits) : (uint32_t)code & gr_channel_max(bits);
@@ -63,7 +63,7 @@ void gr_codes_store(const gr_format_info *format, int c, gr_codes codes, void *l
 }
 
 /* The nearest float on one side of `x`: above for a `side` of 1, below for -1. A NaN gives that side's last code. */
-static int64_t float_beside(double x, uint32_t bits, int side) {
+GR_INLINE int64_t float_beside(double x, uint32_t bits, int side) {
     int64_t most = gr_channel_max(bits < 16 ? bits : bits - 1);
     if (__builtin_isnan(x)) return side > 0 ? most : bits < 16 ? 0 : -1 - most;
     if (bits < 16 && x <= 0) return 0;
@@ -75,7 +75,21 @@ static gr_codes float_codes(gr_reals x, uint32_t bits) {
     return (gr_codes){float_beside(x.low, bits, -1), float_beside(x.high, bits, 1)};
 }
 
+/* Whether `x` is zero, or well within the normal halves, where rounding only drops low bits. */
+static bool is_ordinary(double x) { return x == 0 || (__builtin_fabs(x) >= 0x1p-14 && __builtin_fabs(x) < 0x1p15); }
+
+static double drop_bits(double x, uint64_t dropped, bool away_from_zero) {
+    uint64_t word;
+    memcpy(&word, &x, sizeof word);
+    word = (word + (away_from_zero ? dropped : 0)) & ~dropped;
+    memcpy(&x, &word, sizeof x);
+    return x;
+}
+
 gr_reals gr_reals_round_out(gr_reals x, uint32_t bits) {
+    uint64_t dropped = (UINT64_C(1) << (bits == 32 ? 52 - 23 : 52 - 10)) - 1;
+    if (is_ordinary(x.low) && is_ordinary(x.high))
+        return (gr_reals){drop_bits(x.low, dropped, x.low < 0), drop_bits(x.high, dropped, x.high > 0)};
     if (bits == 32 && x.low > 0 && x.low < 0x1p-126) x.low = 0;
     if (bits == 32 && x.high < 0 && x.high > -0x1p-126) x.high = 0;
     gr_codes codes = float_codes(x, bits);

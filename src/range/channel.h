@@ -65,7 +65,7 @@ gr_codes gr_codes_of_words(const gr_format_info *format, int c, bool srgb, gr_wo
 gr_codes gr_codes_of_reals(const gr_format_info *format, int c, bool srgb, gr_reals x, double tolerance);
 gr_reals gr_reals_of_codes(const gr_format_info *format, int c, bool srgb, gr_codes codes);
 
-/* Widens a range to the floats of 32, 16, 11 or 10 bits around it. A 32-bit denormal may also be flushed. */
+/* Widens a range to the floats of 32 or 16 bits around it. A 32-bit denormal may also be flushed. */
 gr_reals gr_reals_round_out(gr_reals x, uint32_t bits);
 
 #endif
