@@ -159,7 +159,8 @@ Test(scopes, events_nest_in_the_device_scope_and_keep_a_sorted_run) {
     fill_at(0.25f, GREEN);
     cr_expect(D3DPERF_EndEvent() == 0 && D3DPERF_EndEvent() == 0);
     fill_at(0.5f, RED);
-    cr_expect(gr_d3d9_scope_end(canvas) == GR_OK && gr_d3d9_scope_end(canvas) == GR_ERR_INVALID);
+    cr_expect_eq(gr_d3d9_scope_end(canvas), GR_OK);
+    cr_expect_eq(gr_d3d9_scope_end(canvas), GR_ERR_INVALID);
     fill_at(0.75f, BLUE);
     EXPECT_MIDDLE(GREEN, 0);
     canvas_close();

@@ -175,7 +175,8 @@ Test(sample, half_borders_stop_at_the_edge) {
         binding.sampler.address[0] = way / 2 ? GR_ADDRESS_MIRROR_HALF_BORDER : GR_ADDRESS_HALF_BORDER;
         for (int i = 0; i <= 12; i++) {
             float got = look_up(store, binding, at_lod((float)(i - 6) / 4, 0.5f, 0, 0)).f[0];
-            cr_expect_eq(got, (float)(rows[way / 2][way % 2][i] - '0'), "way %d, place %d: %g", way, i, got);
+            int expected = rows[way / 2][way % 2][i] - '0';
+            cr_expect_eq(got, (float)expected, "way %d, place %d: %g", way, i, got);
         }
     }
     gr_store_destroy(store);
