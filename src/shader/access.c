@@ -15,14 +15,18 @@ static void write_word(uint8_t *at, uint32_t word) {
     if (at) memcpy(at, &word, sizeof word);
 }
 
-static uint32_t exchange(uint8_t *at, gr_atomic atomic, uint32_t value, uint32_t expected) {
+gr_op gr_atomic_op(gr_atomic atomic) {
     static const gr_op combine[] = {
         [GR_ATOMIC_ADD] = GR_OP_IADD,  [GR_ATOMIC_IMIN] = GR_OP_IMIN, [GR_ATOMIC_IMAX] = GR_OP_IMAX,
         [GR_ATOMIC_UMIN] = GR_OP_UMIN, [GR_ATOMIC_UMAX] = GR_OP_UMAX, [GR_ATOMIC_AND] = GR_OP_AND,
         [GR_ATOMIC_OR] = GR_OP_OR,     [GR_ATOMIC_XOR] = GR_OP_XOR,
     };
+    return combine[atomic];
+}
+
+static uint32_t exchange(uint8_t *at, gr_atomic atomic, uint32_t value, uint32_t expected) {
     uint32_t old = read_word(at);
-    if (atomic < GR_ATOMIC_EXCHANGE) value = gr_evaluate(combine[atomic], old, value, 0);
+    if (atomic < GR_ATOMIC_EXCHANGE) value = gr_evaluate(gr_atomic_op(atomic), old, value, 0);
     if (atomic != GR_ATOMIC_COMPARE_EXCHANGE || old == expected) write_word(at, value);
     return old;
 }
@@ -110,11 +114,11 @@ void gr_access_memory(const gr_memory *memory, const gr_instruction *instruction
         access_image(&memory->bound->images[instruction->immediates[0] % GR_RAW_UNIT], instruction, access);
 }
 
-void gr_access_texture(const gr_memory *memory, const gr_instruction *instruction, const gr_access *access) {
+gr_lookup_batch gr_access_batch(const gr_listing *listing, const gr_instruction *instruction, const gr_access *access) {
     const uint32_t *const *args = access->args;
     gr_lookup_kind kind = (gr_lookup_kind)instruction->immediates[1];
-    if (kind == GR_LOOKUP_SAMPLE && memory->listing->info.stage != GR_STAGE_FRAGMENT) kind = GR_LOOKUP_LOD;
-    gr_lookup_batch batch = {
+    if (kind == GR_LOOKUP_SAMPLE && listing->info.stage != GR_STAGE_FRAGMENT) kind = GR_LOOKUP_LOD;
+    return (gr_lookup_batch){
         .kind = kind,
         .component = instruction->immediates[2],
         .lanes = access->lanes,
@@ -126,6 +130,10 @@ void gr_access_texture(const gr_memory *memory, const gr_instruction *instructio
         .offset = {args[12], args[13], args[14]},
         .result = {access->results[0], access->results[1], access->results[2], access->results[3]},
     };
+}
+
+void gr_access_texture(const gr_memory *memory, const gr_instruction *instruction, const gr_access *access) {
+    gr_lookup_batch batch = gr_access_batch(memory->listing, instruction, access);
     const gr_view *view = memory->bound->textures[instruction->immediates[0]];
     view->lookup(view, &batch);
 }

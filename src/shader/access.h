@@ -25,7 +25,11 @@ static inline size_t gr_array_words(const gr_listing *listing, uint32_t lanes) {
 /* Runs an array or image instruction on each lane in turn. */
 void gr_access_memory(const gr_memory *memory, const gr_instruction *instruction, const gr_access *access);
 
+/* For those before GR_ATOMIC_EXCHANGE. */
+gr_op gr_atomic_op(gr_atomic atomic);
+
 /* `access` keeps the rules of gr_lookup_batch. */
+gr_lookup_batch gr_access_batch(const gr_listing *listing, const gr_instruction *instruction, const gr_access *access);
 void gr_access_texture(const gr_memory *memory, const gr_instruction *instruction, const gr_access *access);
 
 #endif

@@ -18,7 +18,7 @@ static void use(gr_node *nodes, gr_ref ref, gr_ref *pending) {
     reach(nodes, ref, pending);
 }
 
-static void mark_live(const gr_graph *graph) {
+void gr_graph_mark_live(const gr_graph *graph) {
     gr_node *nodes = graph->nodes;
     gr_ref pending = 0;
     nodes[0].live = true;
@@ -123,7 +123,7 @@ static void fuse_normalize(const gr_graph *graph, gr_ref ref) {
 }
 
 void gr_graph_fuse(gr_graph *graph) {
-    mark_live(graph);
+    gr_graph_mark_live(graph);
     for (gr_ref ref = 1; ref < graph->count; ref++) {
         gr_node *node = &graph->nodes[ref];
         if (!node->live || node->uniform) continue;

@@ -43,6 +43,7 @@ typedef struct gr_graph {
     uint32_t count, block;
     gr_ref *buckets;
     uint32_t bucket_mask;
+    bool on_ranges;   /* for src/range, whose lanes may leave a loop at several turns */
     gr_status status; /* after GR_ERR_MEMORY or GR_ERR_LIMIT, every new node is node 0 */
     gr_ref outputs[GR_SLOT_COUNT], discard, fault;
     gr_ref turns; /* the cell that counts loop turns; 0 without loops */
@@ -66,6 +67,8 @@ static inline bool gr_graph_is(const gr_graph *graph, gr_ref ref, uint32_t bits)
 }
 
 void gr_graph_lower(gr_graph *graph);
+/* Finds the nodes that matter. gr_graph_fuse begins with this. */
+void gr_graph_mark_live(const gr_graph *graph);
 void gr_graph_fuse(gr_graph *graph);
 /* False if out of memory. */
 bool gr_graph_schedule(gr_graph *graph, const gr_kernels *kernels, gr_compiled *compiled);

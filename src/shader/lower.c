@@ -9,10 +9,12 @@
 typedef struct loop_variable {
     gr_variable variable;
     gr_ref carried, kept;
+    gr_ref resumed; /* the value of lanes that continued: `kept`, except on ranges */
 } loop_variable;
 
 typedef struct loop {
     gr_ref running, continued; /* cells of lane masks; `continued` is 0 in a loop with no continue */
+    gr_ref left;               /* on ranges: a cell of the lanes that broke out */
     gr_ref last_exit;          /* a list, through `jump`, of the jumps to its end */
     uint32_t leaves;           /* breaks and continues so far */
     uint32_t count;
@@ -46,6 +48,16 @@ static gr_ref fresh(const lowering *l, uint32_t opcode, uint32_t arg_count, gr_r
 }
 
 static gr_ref new_cell(const lowering *l, gr_ref value) { return fresh(l, GR_STEP_COPY, 1, value, 0, 0); }
+
+static gr_ref mask_step(const lowering *l, gr_op op, gr_step_code on_ranges, gr_ref a, gr_ref b) {
+    return fresh(l, l->graph->on_ranges ? (uint32_t)on_ranges : (uint32_t)op, 2, a, b, 0);
+}
+
+static gr_ref keep(const lowering *l, gr_ref lanes, gr_ref value, gr_ref other, gr_ref other_lanes) {
+    if (!l->graph->on_ranges) return fresh(l, GR_OP_SELECT, 3, lanes, value, other);
+    return gr_graph_append(
+        l->graph, &(gr_node){.opcode = GR_STEP_KEEP, .arg_count = 4, .args = {lanes, value, other, other_lanes}});
+}
 
 /* Makes the fresh node `write` put its result in `cell`. */
 static void write_cell(const lowering *l, gr_ref cell, gr_ref write) {
@@ -89,7 +101,7 @@ static void land(const lowering *l, gr_ref skip) {
 
 static gr_ref awake_lanes(const lowering *l, scope *s) {
     if (s->loop && s->mask != s->loop->running && s->leaves != s->loop->leaves) {
-        s->mask = fresh(l, GR_OP_AND, 2, s->mask, s->loop->running, 0);
+        s->mask = mask_step(l, GR_OP_AND, GR_STEP_NARROW, s->mask, s->loop->running);
         s->leaves = s->loop->leaves;
     }
     return s->mask;
@@ -137,12 +149,14 @@ static gr_ref lower_branch(lowering *l, scope *outer, uint32_t at, gr_ref condit
 
 /* `leaving` is an ENTER or TURN, so this is all skipped while no lane leaves. */
 static void leave_turn(const lowering *l, loop *inner, gr_ref leaving, bool continues) {
+    gr_ref gone = continues ? inner->continued : inner->left;
     for (uint32_t i = 0; i < inner->count; i++) {
         const loop_variable *v = &inner->variables[i];
-        write_cell(l, v->kept, fresh(l, GR_OP_SELECT, 3, leaving, l->variables[v->variable], v->kept));
+        gr_ref cell = continues ? v->resumed : v->kept;
+        write_cell(l, cell, keep(l, leaving, l->variables[v->variable], cell, gone));
     }
-    write_cell(l, inner->running, fresh(l, GR_OP_XOR, 2, inner->running, leaving, 0));
-    if (continues) write_cell(l, inner->continued, fresh(l, GR_OP_OR, 2, inner->continued, leaving, 0));
+    write_cell(l, inner->running, mask_step(l, GR_OP_XOR, GR_STEP_LEAVE, inner->running, leaving));
+    if (gone) write_cell(l, gone, mask_step(l, GR_OP_OR, GR_STEP_JOIN, gone, leaving));
     if (!inner->continued) inner->last_exit = jump(l, GR_STEP_JUMP_IF_NONE, inner->running, inner->last_exit);
     land(l, leaving);
     inner->leaves++;
@@ -160,8 +174,11 @@ static void make_loop_cells(lowering *l, loop *inner, const scope *body) {
         if (!v || l->variables[v] >= first || l->graph->status != GR_OK) continue;
         gr_ref kept = new_cell(l, l->variables[v]);
         l->variables[v] = new_cell(l, l->variables[v]);
-        inner->variables[inner->count++] = (loop_variable){v, l->variables[v], kept};
+        inner->variables[inner->count++] = (loop_variable){v, l->variables[v], kept, kept};
     }
+    if (!l->graph->on_ranges) return;
+    inner->left = new_cell(l, 0);
+    for (uint32_t i = 0; inner->continued && i < inner->count; i++) inner->variables[i].resumed = new_cell(l, 0);
 }
 
 /* The carried cells change all at once, so one that feeds another is copied first. */
@@ -170,7 +187,7 @@ static void end_turn(lowering *l, const loop *inner, gr_ref head) {
         const loop_variable *v = &inner->variables[i];
         gr_ref *next = &l->variables[v->variable];
         if (inner->continued)
-            *next = fresh(l, GR_OP_SELECT, 3, inner->continued, v->kept, *next);
+            *next = keep(l, inner->continued, v->resumed, *next, inner->running);
         else if (*next > inner->running && *next < head && *next != v->carried)
             *next = new_cell(l, *next);
     }
@@ -180,13 +197,14 @@ static void end_turn(lowering *l, const loop *inner, gr_ref head) {
         l->variables[v->variable] = v->kept;
     }
     if (!inner->continued) return;
-    write_cell(l, inner->running, fresh(l, GR_OP_OR, 2, inner->running, inner->continued, 0));
+    write_cell(l, inner->running, mask_step(l, GR_OP_OR, GR_STEP_JOIN, inner->running, inner->continued));
     write_cell(l, inner->continued, new_cell(l, 0));
 }
 
 static void lower_loop(lowering *l, scope *outer, uint32_t at) {
     gr_graph *graph = l->graph;
-    loop inner = {.running = new_cell(l, awake_lanes(l, outer)),
+    gr_ref awake = awake_lanes(l, outer);
+    loop inner = {.running = graph->on_ranges ? fresh(l, GR_STEP_JOIN, 2, awake, 0, 0) : new_cell(l, awake),
                   .variables = allocate(l, l->listing->variable_count, sizeof(loop_variable))};
     if (!inner.variables) return;
     scope body = {at + 1, l->listing->instructions[at].end, &inner, inner.running, 0};

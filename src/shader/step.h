@@ -20,6 +20,12 @@ typedef enum gr_step_code {
     GR_STEP_JUMP_IF_NONE,
     GR_STEP_JUMP_IF_ANY,
     GR_STEP_STOP,
+    /* On ranges a lane may or may not be in a mask, so these differ from the operations that they stand for. */
+    GR_STEP_JOIN,   /* OR of masks */
+    GR_STEP_NARROW, /* AND of a mask and its loop's running lanes */
+    GR_STEP_LEAVE,  /* XOR of the running lanes and some of them */
+    GR_STEP_MERGE,  /* SELECT by a branch's mask */
+    GR_STEP_KEEP,   /* SELECT by a mask; a fourth operand has the lanes in which the third may be wanted too */
     GR_STEP_END,
 } gr_step_code;
 
