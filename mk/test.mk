@@ -22,6 +22,9 @@ $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 define TEST_RULE
 $(BUILD)/tests/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/$(1)/*.c)) $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $$(@D)
-	$$(LINK) $$^ $$(LIBS) $$(TEST_SHIMS) -lcriterion -o $$@
+	$$(LINK) $$(filter %.o,$$^) $$(filter-out %.o,$$^) $$(LIBS) $$(TEST_SHIMS) -lcriterion -o $$@
 endef
 $(foreach folder,$(TEST_FOLDERS),$(eval $(call TEST_RULE,$(folder))))
+
+# Shaders on ranges are tried on the same random shaders as the executor.
+$(BUILD)/tests/range: $(BUILD)/obj/tests/shader/harness.o $(BUILD)/obj/tests/shader/random_shader.o

@@ -1,8 +1,9 @@
-/* Compiles, binds and runs a fragment shader on ranges. The bound words are the high ends of its scalars, and then
+/* Compiles, binds and runs a shader on ranges. The bound words are the high ends of its scalars, and then
  * what gr_uniforms_bind makes, with the low ends for scalars. */
 #include "range/program.h"
 #include "base/error.h"
 #include "base/fpmode.h"
+#include "shader/warp.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,7 @@ static gr_status compile(compiled_ranges *ranges, gr_shader_code code, gr_isa is
     gr_status status = gr_listing_init(&compiled->listing, code, error);
     if (status != GR_OK) return status;
     const gr_shader_info *info = &compiled->listing.info;
-    if (info->stage != GR_STAGE_FRAGMENT)
-        return gr_fail(error, GR_ERR_INVALID, "a %s shader cannot run on ranges", gr_stage_name(info->stage));
-    if (info->has_effects)
-        return gr_fail(error, GR_ERR_UNSUPPORTED,
-                       "a fragment shader that writes a storage buffer or image cannot run on ranges");
+    if (info->stage == GR_STAGE_COMPUTE) return gr_fail(error, GR_ERR_INVALID, "a compute shader cannot run on ranges");
     if (!choose_kernels(ranges, isa))
         return gr_fail(error, GR_ERR_UNSUPPORTED, "shaders on ranges need SSE2 or NEON, which this build lacks");
     gr_program *plain = &compiled->program;
@@ -146,28 +143,29 @@ void gr_range_program_bind(const gr_range_program *program, const gr_uniform_blo
     }
 }
 
-/* Lanes up to a whole pass repeat the first quad. Which neighbours are covered is not known here. */
+/* Lanes up to a whole pass repeat the first warp. Which neighbours are covered is not known here. */
 static void give_inputs(const gr_range_program *program, uint32_t *workspace, uint32_t lanes, uint32_t padded) {
+    uint32_t last = gr_warp_size(program->info.stage) - 1;
     for (uint32_t i = 0; i < program->input_count; i++) {
         uint32_t *port = workspace + program->inputs[i].offset, slot = program->inputs[i].slot;
         for (uint32_t lane = 0; slot >= GR_SLOT_LANE && lane < lanes; lane++)
-            gr_range_put(port, lane, slot == GR_SLOT_LANE ? (gr_word_range){lane % 4, lane % 4} : GR_ANY_WORD);
-        for (uint32_t lane = lanes; lane < padded; lane++) gr_range_put(port, lane, gr_range_get(port, lane % 4));
+            gr_range_put(port, lane, slot == GR_SLOT_LANE ? (gr_word_range){lane & last, lane & last} : GR_ANY_WORD);
+        for (uint32_t lane = lanes; lane < padded; lane++) gr_range_put(port, lane, gr_range_get(port, lane & last));
     }
 }
 
 /* A lane that was stopped may have told its neighbours anything. */
-static void give_up_endless_quads(const gr_range_program *program, uint32_t *workspace, uint32_t lanes) {
+static void give_up_endless_warps(const gr_range_program *program, uint32_t *workspace, uint32_t lanes) {
     const uint32_t *turns = workspace + ranges_of(program)->compiled->turns_offset;
-    for (uint32_t first = 0; first < lanes; first += 4) {
-        const uint32_t *quad = turns + first;
-        if (gr_max_u32(gr_max_u32(quad[0], quad[1]), gr_max_u32(quad[2], quad[3])) <= GR_MAX_LOOP_TURNS) continue;
-        for (uint32_t lane = first; lane < first + 4; lane++) {
-            for (uint32_t i = 0; i < program->output_count; i++)
-                gr_range_put(workspace + program->outputs[i].offset, lane, GR_ANY_WORD);
-            if (program->info.discards) gr_range_put(workspace + program->discard_offset, lane, GR_ANY_WORD);
-            workspace[program->reasons_offset + lane] |= GR_REASON_UNBOUNDED;
-        }
+    uint32_t size = gr_warp_size(program->info.stage);
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        uint32_t most = 0;
+        for (uint32_t i = 0; i < size; i++) most = gr_max_u32(most, turns[lane ^ i]);
+        if (most <= GR_MAX_LOOP_TURNS) continue;
+        for (uint32_t i = 0; i < program->output_count; i++)
+            gr_range_put(workspace + program->outputs[i].offset, lane, GR_ANY_WORD);
+        if (program->info.discards) gr_range_put(workspace + program->discard_offset, lane, GR_ANY_WORD);
+        workspace[program->reasons_offset + lane] |= GR_REASON_UNBOUNDED;
     }
 }
 
@@ -192,5 +190,5 @@ void gr_range_program_run(const gr_range_bound *bound, uint32_t *workspace, uint
     memset(machine.plain.memory.arrays, 0, 4 * gr_array_words(&compiled->listing, 2 * padded));
     give_inputs(program, workspace, lanes, padded);
     for (const gr_step *step = compiled->steps; step;) step = step->run(step, &machine.plain);
-    if (compiled->listing.has_loops) give_up_endless_quads(program, workspace, lanes);
+    if (compiled->listing.has_loops) give_up_endless_warps(program, workspace, lanes);
 }

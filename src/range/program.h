@@ -1,4 +1,4 @@
-/* A fragment shader on ranges is src/shader's graph and schedule, with kernels of its own. A register is GR_BATCH low
+/* A shader on ranges is src/shader's graph and schedule, with kernels of its own. A register is GR_BATCH low
  * ends and then as many high ends, so a plain kernel can run on the low ends where they are exact. */
 #ifndef GR_RANGE_PROGRAM_H
 #define GR_RANGE_PROGRAM_H
@@ -15,9 +15,11 @@ enum {
 
 /* What gr_range_rewrite puts in a node's `zero_terms`. */
 enum {
-    GR_FORM_UNIT = 1,    /* a product of x and the reciprocal root of a sum of squares that has x's */
-    GR_FORM_LERP = 2,    /* a + t (b - a). An FMA has t, b - a, a, b; an ADD has the product, a, b, t. */
-    GR_FORM_DIVERGED = 4 /* it reads other lanes, within a branch or loop */
+    GR_FORM_UNIT = 1,     /* a product of x and the reciprocal root of a sum of squares that has x's */
+    GR_FORM_LERP = 2,     /* a + t (b - a). An FMA has t, b - a, a, b; an ADD has the product, a, b, t. */
+    GR_FORM_DIVERGED = 4, /* it reads other lanes, within a branch or loop */
+    GR_FORM_WRITTEN = 8,  /* it reaches a storage buffer or image that the shader writes */
+    GR_FORM_HALF = 16,    /* an H2F whose operand is a float, which it first rounds to a half */
 };
 
 /* One lane's range. */

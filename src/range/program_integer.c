@@ -127,7 +127,20 @@ static bool is_exact(const gr_step *step, const gr_machine *machine, uint32_t ar
     return memcmp(low, low + GR_HIGH_BYTES, machine->bytes) == 0;
 }
 
+static uint32_t through_half(uint32_t word) { return gr_evaluate(GR_OP_H2F, gr_evaluate(GR_OP_F2H, word, 0, 0), 0, 0); }
+
+/* Rounding keeps order, but a negative NaN becomes the highest word. */
+static const gr_step *round_to_half(const gr_step *step, const gr_machine *machine) {
+    for (uint32_t lane = 0; lane < machine->lanes; lane++) {
+        gr_word_range a = operand(step, machine, 0, lane), result = {through_half(a.low), through_half(a.high)};
+        if (a.low > (GR_SIGN_BIT | GR_INFINITY_BITS) && a.low != a.high) result = GR_ANY_WORD;
+        gr_range_put(gr_range_register(machine, step->to), lane, result);
+    }
+    return step + 1;
+}
+
 const gr_step *gr_range_integer_step(const gr_step *step, const gr_machine *machine) {
+    if (step->zero_terms == GR_FORM_HALF) return round_to_half(step, machine);
     gr_op op = (gr_op)step->immediate;
     gr_word_range results[GR_BATCH];
     uint32_t lanes[GR_BATCH], count = 0, *to = gr_range_register(machine, step->to);

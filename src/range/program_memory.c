@@ -1,6 +1,7 @@
 /* The steps on ranges that reach textures, uniform blocks, arrays, images and other lanes. An index that is not exact
  * unites all that it may reach. */
 #include "range/program.h"
+#include "shader/warp.h"
 
 /* An index with more values than this is unbounded. */
 enum { MOST_INDICES = 256, MOST_TEXELS = 16 };
@@ -118,7 +119,9 @@ const gr_step *gr_range_array_step(const gr_step *step, const gr_machine *machin
     uint32_t *result = result_of(step, machine, 0);
     for (uint32_t lane = 0; lane < machine->lanes; lane++) {
         gr_word_range word;
-        if (array->kind == GR_ARRAY_BUFFER) {
+        if (step->zero_terms == GR_FORM_WRITTEN) {
+            word = GR_ANY_WORD;
+        } else if (array->kind == GR_ARRAY_BUFFER) {
             const gr_storage_buffer *buffer = &machine->memory.bound->buffers[array->start];
             word = gr_range_words(buffer->bytes, buffer->size / 4, 0, gr_range_get(arg_of(step, machine, 0), lane));
         } else {
@@ -152,16 +155,17 @@ static void load_texels(const gr_step *step, const gr_machine *machine, uint32_t
 }
 
 const gr_step *gr_range_image_step(const gr_step *step, const gr_machine *machine) {
-    for (uint32_t lane = 0; lane < machine->lanes; lane++) load_texels(step, machine, lane);
+    for (uint32_t lane = 0; lane < machine->lanes; lane++)
+        (step->zero_terms == GR_FORM_WRITTEN ? put_unbounded : load_texels)(step, machine, lane);
     return step + 1;
 }
 
 const gr_step *gr_range_shuffle_step(const gr_step *step, const gr_machine *machine) {
-    const uint32_t *value = arg_of(step, machine, 0);
+    const uint32_t *value = arg_of(step, machine, 0), last = gr_warp_size(machine->memory.listing->info.stage) - 1;
     for (uint32_t lane = 0; lane < machine->lanes; lane++) {
         gr_word_range from = gr_range_get(arg_of(step, machine, 1), lane);
-        gr_word_range word = gr_range_get(value, (lane & ~3u) + from.low % 4);
-        for (uint32_t i = 0; from.low != from.high && i < 4; i++)
+        gr_word_range word = gr_range_get(value, (lane & ~last) + (from.low & last));
+        for (uint32_t i = 0; from.low != from.high && i <= last; i++)
             word = gr_word_unite(word, gr_range_get(value, lane ^ i));
         gr_range_put(result_of(step, machine, 0), lane, gr_quad_is_supposed(step, machine, lane) ? GR_ANY_WORD : word);
     }
@@ -169,15 +173,16 @@ const gr_step *gr_range_shuffle_step(const gr_step *step, const gr_machine *mach
 }
 
 const gr_step *gr_range_ballot_step(const gr_step *step, const gr_machine *machine) {
-    for (uint32_t first = 0; first < machine->lanes; first += 4) {
+    uint32_t size = gr_warp_size(machine->memory.listing->info.stage);
+    for (uint32_t first = 0; first < machine->lanes; first += size) {
         gr_word_range votes = {0, 0};
-        for (uint32_t i = 0; i < 4; i++) {
+        for (uint32_t i = 0; i < size; i++) {
             gr_word_range vote = gr_range_get(arg_of(step, machine, 0), first + i);
             gr_word_range awake = gr_range_get(arg_of(step, machine, 1), first + i);
             votes.low |= (uint32_t)(!gr_word_may_be_zero(vote) && !gr_word_may_be_zero(awake)) << i;
             votes.high |= (uint32_t)((vote.low | vote.high) && awake.low) << i;
         }
-        for (uint32_t i = 0; i < 4; i++) gr_range_put(result_of(step, machine, 0), first + i, votes);
+        for (uint32_t i = 0; i < size; i++) gr_range_put(result_of(step, machine, 0), first + i, votes);
     }
     return step + 1;
 }

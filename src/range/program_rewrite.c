@@ -83,6 +83,36 @@ static void mark_lerp(const gr_node *nodes, gr_node *node) {
     }
 }
 
+/* Whether the upper or the lower 16 bits are sure to be zero. */
+static bool lacks_half(const gr_node *nodes, const gr_node *node, bool upper) {
+    const gr_node *b = &nodes[node->args[1]];
+    if (node->opcode == GR_OP_F2H) return upper;
+    if (b->opcode != GR_CODE_CONSTANT) return false;
+    if (node->opcode == GR_OP_AND) return (uint16_t)(b->immediates[0] >> 16 * upper) == 0;
+    return node->opcode == (upper ? GR_OP_SHR : GR_OP_SHL) && b->immediates[0] == 16;
+}
+
+/* Halves of either sign are far apart as integers, and more so when two share a word. */
+static void mark_half(const gr_graph *graph, gr_node *node) {
+    const gr_node *nodes = graph->nodes, *from = &nodes[node->args[0]];
+    bool upper = false;
+    for (uint32_t reach = REACH; reach && from->opcode != GR_OP_F2H; reach--) {
+        const gr_node *a = &nodes[from->args[0]], *b = &nodes[from->args[1]];
+        uint32_t constant = b->opcode == GR_CODE_CONSTANT ? b->immediates[0] : 0;
+        if (from->opcode == (upper ? GR_OP_SHL : GR_OP_SHR) && constant == 16)
+            upper = !upper;
+        else if (from->opcode == GR_OP_OR && lacks_half(nodes, a, upper))
+            a = b;
+        else if (from->opcode == GR_OP_OR ? !lacks_half(nodes, b, upper)
+                                          : from->opcode != GR_OP_AND || (uint16_t)(constant >> 16 * upper) != 0xffff)
+            return;
+        from = a;
+    }
+    if (upper || from->opcode != GR_OP_F2H) return;
+    node->args[0] = from->args[0];
+    node->zero_terms = GR_FORM_HALF;
+}
+
 static void rewrite(const gr_graph *graph, gr_node *node) {
     const gr_node *nodes = graph->nodes;
     gr_ref a = node->args[0], b = node->args[1];
@@ -98,20 +128,42 @@ static void rewrite(const gr_graph *graph, gr_node *node) {
         become(node, GR_OP_NEG, a, 0, 0);
     else if (node->opcode == GR_OP_SUB && nodes[b].opcode == GR_OP_FLOOR && nodes[b].args[0] == a)
         become(node, GR_OP_FRACT, a, 0, 0);
+    else if (node->opcode == GR_OP_H2F)
+        mark_half(graph, node);
     else if (is_mul(node))
         mark_unit(nodes, node);
     else if (is_fma(node) || node->opcode == GR_OP_ADD)
         mark_lerp(nodes, node);
 }
 
+/* A bit for the storage buffer or image that an instruction reaches; 0 if none. */
+static uint64_t storage_bit(const gr_listing *listing, const gr_instruction *in) {
+    if (!gr_is_memory_access(in->opcode)) return 0;
+    if (in->opcode >= GR_CODE_IMAGE_LOAD) return UINT64_C(1) << (32 + in->immediates[0] % GR_RAW_UNIT);
+    const gr_array_layout *array = &listing->arrays[in->immediates[0]];
+    return array->kind == GR_ARRAY_BUFFER ? UINT64_C(1) << array->start : 0;
+}
+
+static uint64_t written_storage(const gr_listing *listing) {
+    uint64_t written = 0;
+    for (const gr_instruction *in = listing->instructions; in < listing->instructions + listing->count; in++)
+        if (in->opcode != GR_CODE_ARRAY_LOAD && in->opcode != GR_CODE_IMAGE_LOAD) written |= storage_bit(listing, in);
+    return written;
+}
+
 void gr_range_rewrite(gr_graph *graph) {
+    const gr_listing *listing = graph->listing;
+    uint64_t written = written_storage(listing);
     gr_ref diverged_until = 0;
     for (gr_ref ref = 1; ref < graph->count; ref++) {
         gr_node *node = &graph->nodes[ref];
         uint32_t op = node->opcode;
         if (op == GR_STEP_ENTER || op == GR_STEP_LABEL) diverged_until = gr_max_u32(diverged_until, node->jump);
         if (op == GR_OP_DDX || op == GR_OP_DDY || op == GR_OP_SHUFFLE || op == GR_CODE_LOOKUP)
-            node->zero_terms = ref < diverged_until ? GR_FORM_DIVERGED : 0;
+            node->zero_terms = ref < diverged_until && listing->info.stage == GR_STAGE_FRAGMENT ? GR_FORM_DIVERGED : 0;
+        else if (gr_is_memory_access(op))
+            node->zero_terms =
+                storage_bit(listing, &listing->instructions[node->instruction]) & written ? GR_FORM_WRITTEN : 0;
         else if (!node->uniform)
             rewrite(graph, node);
     }

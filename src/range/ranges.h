@@ -33,7 +33,8 @@ void gr_range_view_init(gr_range_view *view, const gr_range_store *store, const 
 void gr_range_lookup(const gr_range_view *view, const gr_lookup_batch *low, const gr_lookup_batch *high,
                      uint32_t *reasons);
 
-/* program*.c: a fragment shader on ranges. A port is GR_BATCH low ends at its offset, and then GR_BATCH high ends. */
+/* program*.c: a vertex or fragment shader on ranges. A port is GR_BATCH low ends at its offset, and then GR_BATCH high
+ * ends. */
 
 typedef struct gr_range_program {
     gr_shader_info info;
@@ -50,7 +51,7 @@ size_t gr_range_program_bound_bytes(const gr_range_program *program, const gr_un
 void gr_range_program_bind(const gr_range_program *program, const gr_uniform_block *blocks, uint32_t count,
                            void *bound);
 
-/* Buffers and images are exact, and are only read. */
+/* Buffers and images are exact, and are only read. What comes from one that the shader writes is unbounded. */
 typedef struct gr_range_bound {
     const gr_range_program *program;
     const void *uniforms;

@@ -57,7 +57,7 @@ gr_program *compile(gr_shader_code code, gr_isa isa) {
     return program;
 }
 
-static void *rubbish(size_t bytes) {
+void *rubbish(size_t bytes) {
     void *block = NULL;
     if (posix_memalign(&block, GR_ALIGN, bytes + !bytes) != 0) abort();
     static const uint32_t words[] = {0xffffffff, 0x7f800000, 0x12345678, 0, 0xff800001};
@@ -76,24 +76,28 @@ static void run_lanes(const gr_bound_program *bound, uint32_t *workspace, bench 
     if (program->info.discards) memcpy(b->discarded, workspace + program->discard_offset, bytes);
 }
 
-void run_program(const gr_program *program, bench *b) {
-    const gr_uniform_block blocks[] = {{b->uniforms, sizeof b->uniforms},
-                                       {b->uniforms + BLOCK_WORDS / 2, sizeof b->uniforms / 2}};
-    void *uniforms = rubbish(gr_program_bound_bytes(program, blocks, 2));
-    gr_program_bind(program, blocks, 2, uniforms);
+void bind_bench(bench *b, bench_bindings *to) {
+    *to = (bench_bindings){
+        .blocks = {{b->uniforms, sizeof b->uniforms}, {b->uniforms + BLOCK_WORDS / 2, sizeof b->uniforms / 2}},
+        .buffers = {{(uint8_t *)b->buffers[0], sizeof b->buffers[0]}, {(uint8_t *)b->buffers[1], sizeof b->buffers[1]}},
+        .store = {.texel_format = GR_FORMAT_R32_UINT,
+                  .levels = {{.texels = (uint8_t *)b->image,
+                              .width = IMAGE_SIDE,
+                              .height = IMAGE_SIDE,
+                              .depth = 1,
+                              .row_pitch = sizeof b->image[0]}}},
+        .images = {{&to->store, 0}}};
+}
 
-    const gr_view view = {.lookup = mock_lookup}, *textures[GR_MAX_TEXTURES];
-    for (int slot = 0; slot < GR_MAX_TEXTURES; slot++) textures[slot] = &view;
-    const gr_storage_buffer buffers[GR_MAX_STORAGE_BUFFERS] = {{(uint8_t *)b->buffers[0], sizeof b->buffers[0]},
-                                                               {(uint8_t *)b->buffers[1], sizeof b->buffers[1]}};
-    const gr_store store = {.texel_format = GR_FORMAT_R32_UINT,
-                            .levels = {{.texels = (uint8_t *)b->image,
-                                        .width = IMAGE_SIDE,
-                                        .height = IMAGE_SIDE,
-                                        .depth = 1,
-                                        .row_pitch = sizeof b->image[0]}}};
-    const gr_storage_image images[GR_MAX_STORAGE_IMAGES] = {{&store, 0}};
-    const gr_bound_program bound = {program, uniforms, textures, buffers, images};
+void run_program(const gr_program *program, bench *b) {
+    bench_bindings memory;
+    bind_bench(b, &memory);
+    void *uniforms = rubbish(gr_program_bound_bytes(program, memory.blocks, 2));
+    gr_program_bind(program, memory.blocks, 2, uniforms);
+
+    const gr_view mock = {.lookup = mock_lookup}, *textures[GR_MAX_TEXTURES];
+    for (int slot = 0; slot < GR_MAX_TEXTURES; slot++) textures[slot] = b->view ? b->view : &mock;
+    const gr_bound_program bound = {program, uniforms, textures, memory.buffers, memory.images};
 
     uint32_t *workspace = rubbish(program->workspace_bytes);
     if (program->info.stage == GR_STAGE_COMPUTE)
@@ -110,4 +114,9 @@ void run_code(gr_shader_code code, gr_isa isa, bench *b) {
     gr_program *program = compile(code, isa);
     run_program(program, b);
     gr_program_destroy(program);
+}
+
+uint32_t shader_seeds(uint32_t usual) {
+    const char *wanted = getenv("SHADER_SEEDS");
+    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : usual;
 }

@@ -21,11 +21,24 @@ typedef struct bench {
     uint32_t buffers[2][BUFFER_WORDS];
     uint32_t image[IMAGE_SIDE][IMAGE_SIDE]; /* R32_UINT */
     bool faulted, finished;
+    const gr_view *view; /* NULL: the mock */
 } bench;
 
 #define EACH_ISA(isa)                                                                                                  \
     for (gr_isa(isa) = GR_ISA_SCALAR; (isa) < GR_ISA_COUNT; (isa)++)                                                   \
         if (gr_isa_available(isa))
+
+/* A bench's memory, as a shader is given it. */
+typedef struct bench_bindings {
+    gr_uniform_block blocks[2];
+    gr_storage_buffer buffers[GR_MAX_STORAGE_BUFFERS];
+    gr_store store;
+    gr_storage_image images[GR_MAX_STORAGE_IMAGES];
+} bench_bindings;
+
+void bind_bench(bench *b, bench_bindings *to);
+/* Aligned memory that holds awkward words. */
+void *rubbish(size_t bytes);
 
 gr_shader_code code_of(const gr_ir *ir);
 gr_program *compile(gr_shader_code code, gr_isa isa);
@@ -37,6 +50,9 @@ void run_code(gr_shader_code code, gr_isa isa, bench *b);
 uint32_t awkward_bits(rng *r);
 extern const uint32_t special_bits[];
 extern const size_t special_count;
+
+/* SHADER_SEEDS in the environment asks for a longer run. */
+uint32_t shader_seeds(uint32_t usual);
 
 /* A valid shader that uses every kind of instruction that its stage may. */
 gr_ir *random_shader(rng *r, gr_stage stage);

@@ -18,12 +18,6 @@ static void expect_same_everywhere(gr_shader_code code, const bench *start, uint
     }
 }
 
-/* SHADER_SEEDS in the environment asks for a longer run. */
-static uint32_t seeds(uint32_t usual) {
-    const char *wanted = getenv("SHADER_SEEDS");
-    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : usual;
-}
-
 static void compare_random_shaders(gr_stage stage, uint32_t count) {
     static bench start;
     for (uint32_t seed = 0; seed < count; seed++) {
@@ -35,9 +29,9 @@ static void compare_random_shaders(gr_stage stage, uint32_t count) {
     }
 }
 
-Test(random, vertex_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_VERTEX, seeds(1500)); }
-Test(random, fragment_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_FRAGMENT, seeds(3000)); }
-Test(random, compute_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_COMPUTE, seeds(1000)); }
+Test(random, vertex_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_VERTEX, shader_seeds(1500)); }
+Test(random, fragment_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_FRAGMENT, shader_seeds(3000)); }
+Test(random, compute_shaders_match_the_oracle) { compare_random_shaders(GR_STAGE_COMPUTE, shader_seeds(1000)); }
 
 static bool has_loop(gr_shader_code code) {
     char *text = NULL;
@@ -50,7 +44,7 @@ static bool has_loop(gr_shader_code code) {
 /* Damaged loops may run to their limit, which takes too long for so many cases, so those are only compiled. */
 Test(random, damaged_code_is_refused_or_safe) {
     static bench start;
-    uint32_t accepted = 0, count = seeds(6000);
+    uint32_t accepted = 0, count = shader_seeds(6000);
     for (uint32_t seed = 0; seed < count; seed++) {
         rng r = {seed};
         gr_ir *ir = random_shader(&r, seed % 3);
