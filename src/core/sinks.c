@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "gpu/sink.h"
+#include "range/sink.h"
 #include "raster/cpu_sink.h"
 
 const char *gr_sink_name(gr_sink_kind sink) {
@@ -27,6 +28,7 @@ gr_status gr_sink_resolve(gr_sink_kind wanted, gr_sink_kind *kind, gr_error *err
 gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, gr_sink **sink, gr_error *error) {
     switch (kind) {
     case GR_SINK_CPU: return gr_cpu_sink_create(threads, isa, sink, error);
+    case GR_SINK_RANGE: return gr_range_sink_create(threads, isa, sink, error);
 #ifndef _WIN32
     case GR_SINK_VULKAN: return gr_gpu_sink_create(&gr_vulkan_backend, sink, error);
     case GR_SINK_METAL: return gr_gpu_sink_create(&gr_metal_backend, sink, error);

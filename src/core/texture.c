@@ -1,5 +1,7 @@
 /* The public calls on textures. */
+#include "base/fpmode.h"
 #include "core/context.h"
+#include "range/sink.h"
 
 static gr_texture_desc with_defaults(gr_texture_desc desc) {
     bool cube = desc.kind == GR_TEXTURE_CUBE || desc.kind == GR_TEXTURE_CUBE_ARRAY;
@@ -127,6 +129,20 @@ gr_status gr_texture_read(gr_context *context, const gr_region *region, void *da
     GR_NEEDS(context, region && data);
     gr_command command = {.kind = GR_COMMAND_READ_TEXTURE, .texels = {*region, pitch}, .output = data};
     return transfer(context, &command, "texture read");
+}
+
+gr_status gr_texture_read_range(gr_context *context, const gr_region *region, const gr_texel_ranges *ranges) {
+    GR_NEEDS(context, region && ranges && ranges->low && ranges->high && ranges->reasons);
+    if (context->sink_kind != GR_SINK_RANGE)
+        return gr_fail(&context->error, GR_ERR_UNSUPPORTED, "the %s sink keeps no ranges; use GR_SINK_RANGE",
+                       gr_sink_name(context->sink_kind));
+    const gr_object *object = NULL;
+    gr_region full = *region;
+    GR_TRY(check_region(context, &full, "range read", &object));
+    gr_fpmode mode = gr_fpmode_enter();
+    gr_status status = gr_range_sink_read(context->sink, &full, ranges, &context->error);
+    gr_fpmode_leave(mode);
+    return status;
 }
 
 gr_status gr_blit(gr_context *context, const gr_blit_desc *desc) {

@@ -83,7 +83,7 @@ void gr_bin(gr_geometry *g) {
     g->made_count = g->vertex_count;
 }
 
-void gr_bin_outlines(gr_geometry *g, const gr_outline *outlines) { bin_kept(g, outlines); }
+void gr_bin_records(gr_geometry *g, const void *records) { bin_kept(g, records); }
 
 void gr_bin_clear(gr_geometry *g, const gr_clear_plan *clear) {
     gr_tile_span span = gr_span_of(g->grid, clear->bounds);

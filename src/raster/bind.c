@@ -1,13 +1,13 @@
 #include "raster/bind.h"
 
-static void *allocate(gr_cpu *cpu, size_t size) {
+void *gr_bind_allocate(gr_cpu *cpu, size_t size) {
     void *memory = gr_arena_alloc(&cpu->pass.arena, size);
     cpu->exhausted |= !memory;
     return memory;
 }
 
 static void *duplicate(gr_cpu *cpu, const void *data, size_t size, size_t slack) {
-    uint8_t *memory = allocate(cpu, size + slack);
+    uint8_t *memory = gr_bind_allocate(cpu, size + slack);
     if (!memory) return NULL;
     if (size) memcpy(memory, data, size);
     memset(memory + size, 0, slack);
@@ -63,25 +63,28 @@ bool gr_stage_reads(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage kind, cons
     return false;
 }
 
-/* The texture's store or, if the command writes it, a copy that lasts as long as the pass. */
-static const gr_store *store_to_read(gr_cpu *cpu, gr_texture texture, const gr_written *written) {
+const gr_cpu_object *gr_bind_texture(gr_cpu *cpu, gr_texture texture, const gr_written *written) {
     if (!texture.id) return NULL;
     gr_cpu_object *object = use(cpu, texture.id);
-    if (!is_written(written, texture)) return object->store;
+    if (!is_written(written, texture)) return object;
     gr_cpu_object *copy = gr_cpu_object_clone(object);
     cpu->exhausted |= !copy;
     if (!copy) return NULL;
-    const gr_store *store = copy->store;
     copy->used_in_pass = cpu->pass.number;
     gr_pass_retire(&cpu->pass, copy);
-    return store;
+    return copy;
+}
+
+static const gr_store *store_to_read(gr_cpu *cpu, gr_texture texture, const gr_written *written) {
+    const gr_cpu_object *object = gr_bind_texture(cpu, texture, written);
+    return object ? object->store : NULL;
 }
 
 static const gr_view *const *bind_textures(gr_cpu *cpu, const gr_stage_desc *stage, uint32_t mask,
                                            const gr_written *written) {
-    const gr_view **views = allocate(cpu, slots_in(mask) * sizeof(gr_view *));
+    const gr_view **views = gr_bind_allocate(cpu, slots_in(mask) * sizeof(gr_view *));
     GR_EACH_BIT(slot, mask) {
-        gr_view *view = allocate(cpu, sizeof *view);
+        gr_view *view = gr_bind_allocate(cpu, sizeof *view);
         if (!views || !view) return NULL;
         gr_texture_binding binding = slot < stage->texture_count ? stage->textures[slot] : (gr_texture_binding){0};
         const gr_store *store = store_to_read(cpu, binding.texture, written);
@@ -119,7 +122,7 @@ gr_bound_program gr_bind_stage(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage
     const gr_program *program = gr_bind_shader(cpu, stage, kind)->program;
     gr_bound_program bound = {.program = program};
     if (!program) return bound;
-    void *uniforms = allocate(cpu, gr_program_bound_bytes(program, stage->uniforms, stage->uniform_count));
+    void *uniforms = gr_bind_allocate(cpu, gr_program_bound_bytes(program, stage->uniforms, stage->uniform_count));
     if (uniforms) gr_program_bind(program, stage->uniforms, stage->uniform_count, uniforms);
     bound.uniforms = uniforms;
     if (program->info.texture_mask) bound.textures = bind_textures(cpu, stage, program->info.texture_mask, written);
@@ -163,7 +166,7 @@ void gr_bind_vertices(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc, uint
     plan->first = desc->first;
     plan->first_instance = desc->first_instance;
     uint32_t wanted = plan->vertex_shader->program ? plan->vertex_shader->input_locations : locations | 1;
-    gr_fetch *fetches = allocate(cpu, (size_t)__builtin_popcount(wanted) * sizeof *fetches);
+    gr_fetch *fetches = gr_bind_allocate(cpu, (size_t)__builtin_popcount(wanted) * sizeof *fetches);
     GR_EACH_BIT(location, fetches ? wanted : 0) {
         fetches[plan->fetch_count++] = bind_attribute(cpu, desc, location, streams);
     }
@@ -201,7 +204,7 @@ static void bind_blends(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc) {
         gr_blend_key key = {cpu->pass.number, desc->blend[i], desc->framebuffer.srgb_mask >> i & 1, {0}};
         memcpy(key.constant, desc->blend_constant, sizeof key.constant);
         if (memcmp(&key, &last->key, sizeof key) != 0) {
-            gr_blend_plan *blend = allocate(cpu, sizeof *blend);
+            gr_blend_plan *blend = gr_bind_allocate(cpu, sizeof *blend);
             if (!blend) return;
             gr_blend_plan_init(blend, targets->at[i].format, key.srgb, &key.state, desc->blend_constant, cpu->isa);
             *last = (gr_last_blend){key, blend};
@@ -231,5 +234,6 @@ gr_plan *gr_bind_draw(gr_cpu *cpu, const gr_draw_desc *desc, const gr_written *w
     gr_plan_state(plan, desc, &cpu->pass.targets);
     bind_interpolation(cpu, plan);
     bind_blends(cpu, plan, desc);
+    if (cpu->variant && !cpu->exhausted) cpu->variant->bind_draw(cpu, plan, desc);
     return plan;
 }

@@ -18,9 +18,20 @@ typedef struct gr_last_blend {
     const gr_blend_plan *plan;
 } gr_last_blend;
 
+typedef struct gr_cpu gr_cpu;
+
+/* How another sink draws its own way on the CPU sink's objects, passes and threads. It also replaces the pass's
+ * kernels. Each function fills in an `extra`, or sets `exhausted`. No draw of a variant is `in_order`. */
+typedef struct gr_cpu_variant {
+    void (*aim)(gr_cpu *cpu, const gr_framebuffer *framebuffer, gr_targets *targets);
+    void (*bind_clear)(gr_cpu *cpu, gr_clear_plan *plan, const gr_clear_desc *desc);
+    void (*bind_draw)(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc);
+} gr_cpu_variant;
+
 /* The state of the CPU sink. */
-typedef struct gr_cpu {
+struct gr_cpu {
     gr_sink sink;
+    gr_cpu_variant *variant; /* NULL: the reference */
     gr_isa isa;
     gr_cpu_objects objects;
     gr_pass pass;
@@ -28,7 +39,7 @@ typedef struct gr_cpu {
     gr_cpu_shader no_shader[2]; /* by gr_stage */
     bool exhausted;             /* an allocation for the plan in hand failed */
     gr_last_blend last_blends[GR_MAX_TARGETS];
-} gr_cpu;
+};
 
 const gr_cpu_shader *gr_bind_shader(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage kind);
 
@@ -49,6 +60,13 @@ gr_bound_program gr_bind_stage(gr_cpu *cpu, const gr_stage_desc *stage, gr_stage
 /* `locations` are the varyings that are wanted, which without a vertex shader say what to fetch. */
 void gr_bind_vertices(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc, uint32_t locations);
 gr_plan *gr_bind_draw(gr_cpu *cpu, const gr_draw_desc *desc, const gr_written *written);
+void *gr_bind_allocate(gr_cpu *cpu, size_t size);
+/* The texture or, if the command writes it, a copy that lasts as long as the pass. NULL for no texture. */
+const gr_cpu_object *gr_bind_texture(gr_cpu *cpu, gr_texture texture, const gr_written *written);
+
+/* cpu_sink.c: the first draws what waits for a texture, and the second also what reads it. */
+void gr_cpu_settle(gr_cpu *cpu, gr_texture texture);
+gr_status gr_cpu_make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error);
 
 /* bind_polygons.c. They give NULL or false if out of memory. */
 const gr_polygon_plan *gr_bind_polygons(gr_cpu *cpu, const gr_polygons_desc *desc);

@@ -73,15 +73,14 @@ static const gr_attachment *attachment_of(const gr_framebuffer *framebuffer, uin
     return number == GR_DEPTH_TARGET ? &framebuffer->depth : &framebuffer->color[number];
 }
 
-/* Draws what waits, if it is for this texture. */
-static void settle(gr_cpu *cpu, gr_texture texture) {
+void gr_cpu_settle(gr_cpu *cpu, gr_texture texture) {
     for (uint32_t i = 0; i < GR_ATTACHMENTS; i++)
         if (attachment_of(&cpu->framebuffer, i)->texture.id == texture.id) gr_pass_flush(&cpu->pass);
 }
 
 /* Draws that read the texture go first, unless that would break their sorted run. */
-static gr_status make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error) {
-    settle(cpu, texture);
+gr_status gr_cpu_make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error) {
+    gr_cpu_settle(cpu, texture);
     if (gr_cpu_object_at(&cpu->objects, texture.id)->used_in_pass != cpu->pass.number) return GR_OK;
     if (gr_pass_run_is_open(&cpu->pass)) return replace(cpu, texture.id, error);
     gr_pass_flush(&cpu->pass);
@@ -93,7 +92,7 @@ static gr_store_region region_of(const gr_cpu *cpu, const gr_region *region) {
 }
 
 static gr_status write_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
-    GR_TRY(make_writable(cpu, command->texels.region.texture, error));
+    GR_TRY(gr_cpu_make_writable(cpu, command->texels.region.texture, error));
     gr_store_region region = region_of(cpu, &command->texels.region);
     gr_store_write(&region, command->input, command->texels.pitch);
     return GR_OK;
@@ -119,7 +118,7 @@ static void read_task(void *data, uint32_t worker) {
 }
 
 static gr_status read_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
-    settle(cpu, command->texels.region.texture);
+    gr_cpu_settle(cpu, command->texels.region.texture);
     reading r = {.region = region_of(cpu, &command->texels.region), .command = command};
     size_t bytes = gr_format_row_bytes(r.region.store->format, r.region.box.width) * r.region.box.height;
     gr_pool_run(cpu->pass.pool, (uint32_t)(bytes / READ_BYTES_FOR_A_THREAD), read_task, &r);
@@ -127,8 +126,8 @@ static gr_status read_texture(gr_cpu *cpu, const gr_command *command, gr_error *
 }
 
 static gr_status blit(gr_cpu *cpu, const gr_command *command, gr_error *error) {
-    settle(cpu, command->blit->source.texture);
-    GR_TRY(make_writable(cpu, command->blit->destination.texture, error));
+    gr_cpu_settle(cpu, command->blit->source.texture);
+    GR_TRY(gr_cpu_make_writable(cpu, command->blit->destination.texture, error));
     gr_store_region source = region_of(cpu, &command->blit->source);
     gr_store_region destination = region_of(cpu, &command->blit->destination);
     return gr_store_blit(&source, &destination, command->blit->filter, command->blit->srgb, error);
@@ -140,8 +139,8 @@ static const gr_level *level_of(const gr_cpu *cpu, gr_texture texture, uint32_t 
 
 static gr_status apply_palette(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     const gr_palette_desc *desc = command->palette;
-    settle(cpu, desc->indices);
-    GR_TRY(make_writable(cpu, desc->picture, error));
+    gr_cpu_settle(cpu, desc->indices);
+    GR_TRY(gr_cpu_make_writable(cpu, desc->picture, error));
     gr_expand_indices(&cpu->pass, level_of(cpu, desc->indices, 0), desc->colors, level_of(cpu, desc->picture, 0));
     return GR_OK;
 }
@@ -181,8 +180,9 @@ static void aim(gr_cpu *cpu, const gr_framebuffer *framebuffer, bool in_order) {
     if (!is_aimed_at(cpu, framebuffer) || in_order != cpu->pass.in_order) {
         gr_pass_flush(&cpu->pass);
         gr_targets targets = targets_of(cpu, framebuffer);
+        if (cpu->variant) cpu->variant->aim(cpu, framebuffer, &targets);
         gr_pass_aim(&cpu->pass, &targets, in_order);
-        cpu->framebuffer = *framebuffer;
+        cpu->framebuffer = cpu->exhausted ? (gr_framebuffer){0} : *framebuffer;
     }
     GR_EACH_BIT(i, cpu->pass.targets.mask) {
         gr_cpu_object_at(&cpu->objects, attachment_of(framebuffer, i)->texture.id)->used_in_pass = cpu->pass.number;
@@ -194,7 +194,9 @@ static gr_status clear(gr_cpu *cpu, const gr_command *command, gr_error *error) 
     aim(cpu, &command->clear->framebuffer, false);
     gr_clear_plan *plan = gr_arena_alloc(&cpu->pass.arena, sizeof *plan);
     if (plan) gr_clear_plan_init(plan, command->clear, &cpu->pass.targets);
-    cpu->exhausted = !plan || !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, false) ||
+    if (plan && cpu->variant) cpu->variant->bind_clear(cpu, plan, command->clear);
+    cpu->exhausted = cpu->exhausted || !plan ||
+                     !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, false) ||
                      (!gr_bounds_empty(plan->bounds) && !gr_pass_add_clear(&cpu->pass, plan));
     return gr_cpu_check_memory(cpu, error);
 }
@@ -207,6 +209,7 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     bool in_order = fragment && fragment->info.in_order;
     for (int i = 0; i < GR_MAX_TARGETS; i++) /* only the oracle has logic operations */
         in_order |= desc->framebuffer.color[i].texture.id && desc->blend[i].logic_op;
+    if (cpu->variant) in_order = false;
     bool alone = in_order || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
                  gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
@@ -227,7 +230,8 @@ static gr_status draw_polygons(gr_cpu *cpu, const gr_command *command, gr_error 
     if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
     aim(cpu, &(gr_framebuffer){.color = {desc->target}, .width = level->width, .height = level->height}, false);
     const gr_polygon_plan *plan = gr_bind_polygons(cpu, desc);
-    cpu->exhausted = !plan || !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true) ||
+    cpu->exhausted = cpu->exhausted || !plan ||
+                     !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true) ||
                      (!gr_bounds_empty(plan->clip) && !gr_queue_polygons(&cpu->pass, plan, desc));
     return gr_cpu_check_memory(cpu, error);
 }

@@ -16,7 +16,7 @@ static uint32_t *input(const gr_geometry *g, uint32_t slot) {
     return at == GR_NO_PORT ? NULL : g->workspace + at;
 }
 
-void gr_geometry_shade(gr_geometry *g, uint32_t first, uint32_t count) {
+void gr_geometry_fetch(gr_geometry *g, uint32_t first, uint32_t count) {
     const gr_plan *plan = g->plan;
     for (uint32_t i = 0; i < plan->fetch_count; i++) {
         const gr_fetch *fetch = &plan->fetches[i];
@@ -27,6 +27,11 @@ void gr_geometry_shade(gr_geometry *g, uint32_t first, uint32_t count) {
     uint32_t *ids = input(g, GR_SLOT_VERTEX_ID), *instances = input(g, GR_SLOT_INSTANCE_ID);
     if (ids) memcpy(ids, g->ids + first, count * sizeof *ids);
     if (instances) memcpy(instances, g->instances + first, count * sizeof *instances);
+}
+
+void gr_geometry_shade(gr_geometry *g, uint32_t first, uint32_t count) {
+    const gr_plan *plan = g->plan;
+    gr_geometry_fetch(g, first, count);
     gr_status status = plan->vertex.program ? gr_program_try(&plan->vertex, g->workspace, count, NULL) : GR_OK;
     if (status) g->failure = status;
 }
@@ -65,7 +70,7 @@ void gr_geometry_run(gr_geometry *g, gr_chunk *chunk) {
     }
     gr_assemble(g, chunk->first, chunk->count);
     transform(g);
-    if (chunk->plan->plain)
+    if (chunk->plan->plain || g->kernels->culls_any)
         g->kernels->cull(g);
     else
         gr_cull_all(g);

@@ -14,6 +14,7 @@ typedef struct gr_segment {
     union {
         const uint8_t *vertices;
         const gr_clear_plan *clear;
+        const void *records;
         const gr_outline *outlines; /* a primitive's first vertex numbers one */
     };
     gr_prim *prims; /* GR_PRIM_SLACK more may be read, and name valid vertices */
@@ -125,7 +126,8 @@ static inline uint32_t gr_unwritten(uint32_t slot) { return slot % 4 == 3 ? gr_f
 
 /* geometry.c: does one chunk. */
 void gr_geometry_run(gr_geometry *g, gr_chunk *chunk);
-/* Leaves the outputs of `count` vertices, from number `first` of `ids`, in the workspace. */
+/* These leave the inputs, or the outputs, of `count` vertices, from number `first` of `ids`, in the workspace. */
+void gr_geometry_fetch(gr_geometry *g, uint32_t first, uint32_t count);
 void gr_geometry_shade(gr_geometry *g, uint32_t first, uint32_t count);
 
 /* assemble.c */
@@ -145,7 +147,7 @@ void gr_outline_polygons(gr_geometry *g, const gr_polygon_run *run, uint32_t cou
 
 /* bin.c: turns what was kept into segments, and makes room to keep more. */
 void gr_bin(gr_geometry *g);
-void gr_bin_outlines(gr_geometry *g, const gr_outline *outlines);
+void gr_bin_records(gr_geometry *g, const void *records); /* in the arena; a primitive's first vertex numbers one */
 void gr_bin_clear(gr_geometry *g, const gr_clear_plan *clear);
 
 static inline gr_tile_span gr_span_of(gr_grid grid, gr_bounds b) {

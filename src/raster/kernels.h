@@ -23,6 +23,7 @@ struct gr_raster_kernels {
     gr_status (*draw_tile)(const gr_tile_job *job);
     void (*expand_row)(const uint8_t *indices, uint32_t count, const uint32_t *colors, uint8_t *pixels);
     size_t scratch_bytes;
+    bool culls_any; /* `cull` also takes plans that are not `plain` */
 };
 
 GR_ISA_DECLARE(const gr_raster_kernels, gr_raster_kernels);

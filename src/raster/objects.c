@@ -80,7 +80,10 @@ gr_status gr_cpu_object_create(gr_cpu_objects *objects, const gr_command *comman
 gr_cpu_object *gr_cpu_object_clone(const gr_cpu_object *object) {
     gr_cpu_object *copy = calloc(1, sizeof *copy);
     if (!copy) return NULL;
-    if (object->store) copy->store = gr_store_clone(object->store);
+    if (object->companion)
+        copy->companion = object->companion->clone(object->companion, &copy->store);
+    else if (object->store)
+        copy->store = gr_store_clone(object->store);
     if (object->store ? copy->store != NULL : make_buffer(copy, object->size, object->bytes, NULL) == GR_OK)
         return copy;
     gr_cpu_object_destroy(copy);
@@ -90,7 +93,10 @@ gr_cpu_object *gr_cpu_object_clone(const gr_cpu_object *object) {
 void gr_cpu_object_destroy(gr_cpu_object *object) {
     if (!object) return;
     if (object->shader && object->shader->program) gr_program_destroy(object->shader->program);
-    if (object->store) gr_store_destroy(object->store);
+    if (object->companion)
+        object->companion->destroy(object->companion);
+    else if (object->store)
+        gr_store_destroy(object->store);
     free(object->shader);
     free(object->bytes);
     free(object);

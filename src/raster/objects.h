@@ -25,11 +25,18 @@ typedef struct gr_cpu_shader {
     uint8_t interpolation[GR_SLOT_BUILTIN];
 } gr_cpu_shader;
 
-/* Exactly one of the pointers is set, or none for a query. */
+/* What a variant of the sink keeps beside an object. A texture's companion owns its `store`. */
+typedef struct gr_companion {
+    struct gr_companion *(*clone)(const struct gr_companion *companion, gr_store **store); /* NULL if out of memory */
+    void (*destroy)(struct gr_companion *companion);
+} gr_companion;
+
+/* Exactly one of the first three pointers is set, or none for a query. */
 typedef struct gr_cpu_object {
     uint8_t *bytes;
     gr_store *store;
     gr_cpu_shader *shader;
+    gr_companion *companion;
     uint32_t size; /* of `bytes` */
     _Atomic uint64_t samples;
     uint64_t used_in_pass;     /* the last pass that needs it until its tiles are drawn */

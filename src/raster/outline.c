@@ -120,5 +120,5 @@ void gr_outline_polygons(gr_geometry *g, const gr_polygon_run *run, uint32_t cou
         g->kept[g->kept_count] = (gr_prim){.v = {(uint16_t)g->kept_count}};
         g->kept_count++;
     }
-    gr_bin_outlines(g, outlines);
+    gr_bin_records(g, outlines);
 }

@@ -13,8 +13,8 @@ enum {
 };
 
 gr_status gr_pass_init(gr_pass *pass, uint32_t threads, gr_isa isa, gr_error *error) {
-    static const gr_raster_kernels oracle = {gr_fetch_lanes,      gr_project_float, gr_cull_all,
-                                             gr_oracle_draw_tile, gr_expand_row,    0};
+    static const gr_raster_kernels oracle = {
+        gr_fetch_lanes, gr_project_float, gr_cull_all, gr_oracle_draw_tile, gr_expand_row, 0, false};
     static const gr_raster_kernels *const kernels[GR_ISA_COUNT] = {[GR_ISA_SCALAR] = &oracle,
                                                                    GR_ISA_ROWS(gr_raster_kernels)};
     *pass = (gr_pass){.kernels = kernels[isa], .number = 1, .geometry_round = 1};

@@ -23,6 +23,7 @@ typedef struct gr_targets {
     gr_target at[GR_ATTACHMENTS];
     uint32_t mask; /* of the attachments that are there */
     uint32_t width, height, samples;
+    const void *extra; /* a variant's own, as in the plans below */
 } gr_targets;
 
 static inline uint8_t *gr_target_texel(const gr_target *target, int32_t x, int32_t y, uint32_t sample) {
@@ -34,6 +35,7 @@ typedef struct gr_clear_plan {
     gr_bounds bounds;
     uint32_t mask;
     uint32_t value[GR_ATTACHMENTS][4], kept[GR_ATTACHMENTS][4];
+    const void *extra;
 } gr_clear_plan;
 
 /* Screen x, y (in subpixels) and depth are `scale * clip / w + offset`. */
@@ -92,6 +94,8 @@ struct gr_plan {
     /* Colour */
     uint32_t written_targets;
     const gr_blend_plan *blend[GR_MAX_TARGETS];
+
+    const void *extra;
 };
 
 static inline bool gr_compare_passes(gr_compare compare, bool less, bool equal, bool greater) {

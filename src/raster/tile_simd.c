@@ -127,6 +127,10 @@ static gr_status draw_tile(const gr_tile_job *job) {
     return tile->failure;
 }
 
-const gr_raster_kernels GR_ISA(gr_raster_kernels) = {GR_ISA(gr_fetch_lanes), GR_ISA(gr_project_float),
-                                                     GR_ISA(gr_cull_all),    draw_tile,
-                                                     GR_ISA(gr_expand_row),  sizeof(gr_tile)};
+const gr_raster_kernels GR_ISA(gr_raster_kernels) = {GR_ISA(gr_fetch_lanes),
+                                                     GR_ISA(gr_project_float),
+                                                     GR_ISA(gr_cull_all),
+                                                     draw_tile,
+                                                     GR_ISA(gr_expand_row),
+                                                     sizeof(gr_tile),
+                                                     false};

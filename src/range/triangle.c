@@ -1,0 +1,310 @@
+/* Triangles as shapes. One that no GPU clips has a few candidates for each snapped corner, and exact integer edges. Any
+ * other has the edges of its homogeneous coordinates, and one for each plane that may cut it. */
+#include "range/shapes.h"
+#include "raster/clip.h"
+
+#include <float.h>
+
+/* Once errors can move a corner this far towards the opposite edge, its weights have no useful bound. */
+#define TOO_THIN 0.75
+/* Pixels beside a sliver that clipping made extrapolate from its snapped corners. They are followed this far. */
+#define MOST_EXTRAPOLATION 64.0
+/* Vulkan lets the step of a fixed-point depth format be up to twice its last place. */
+#define MOST_BIAS_STEP 2.0
+/* Further than this, a snapped position is not worth counting in whole subpixels. */
+#define MOST_SNAP_ERROR 1024.0f
+
+typedef struct triangle {
+    double low[2], high[2]; /* the box round it, or round what clipping leaves */
+    double size, reach;     /* that box's longer side, and its largest coordinate */
+    gr_plane weight[3], q;
+    double q_most;   /* at its corners */
+    double moved[3]; /* how far each vertex can be from where it is taken to be, times its w */
+    double shift;    /* the same for all of it */
+    double slivers;  /* how much the pieces that clipping makes can magnify an error */
+    bool cut;        /* it cannot be projected whole */
+} triangle;
+
+/* The snapped positions that a vertex can have: `at`, plus 0 to `more`. */
+typedef struct candidates {
+    int32_t at[2], more[2];
+} candidates;
+
+static int32_t floor_of(double x) {
+    int32_t whole = (int32_t)x;
+    return whole - (whole > x);
+}
+
+static void include(triangle *t, double x, double y, double q) {
+    t->low[0] = gr_least(t->low[0], x), t->high[0] = gr_most(t->high[0], x);
+    t->low[1] = gr_least(t->low[1], y), t->high[1] = gr_most(t->high[1], y);
+    t->q_most = gr_most(t->q_most, q);
+}
+
+static bool begin(gr_draft *d, triangle *t, double margin, bool filled) {
+    if (!filled) margin = DBL_MAX; /* its edges and corners reach beyond it */
+    if (!gr_draft_begin(d, (double[]){t->low[0] - margin, t->low[1] - margin},
+                        (double[]){t->high[0] + margin, t->high[1] + margin}))
+        return false;
+    t->size = gr_most(t->high[0] - t->low[0], t->high[1] - t->low[1]) + 2 * GR_PIXEL;
+    t->reach = gr_most(gr_most(-t->low[0], t->high[0]), gr_most(-t->low[1], t->high[1])) + GR_PIXEL;
+    if (!filled) d->origin[0] = t->low[0], d->origin[1] = t->low[1];
+    return true;
+}
+
+static bool face(const gr_plan *plan, bool clockwise, bool certain, gr_facing *facing) {
+    bool back = clockwise != plan->raster.front_clockwise;
+    *facing = (gr_facing){.front = (!back || !certain) && plan->raster.cull != GR_CULL_FRONT,
+                          .back = (back || !certain) && plan->raster.cull != GR_CULL_BACK,
+                          .certain = certain};
+    return facing->front || facing->back;
+}
+
+/* Leaves in each weight a plane that is zero on the opposite edge, and returns what divides them into weights. It is
+ * positive if the triangle goes clockwise. */
+static double find_cofactors(const gr_draft *d, triangle *t) {
+    double x[3], y[3], w[3];
+    for (int i = 0; i < 3; i++) {
+        w[i] = d->v[i]->at[3];
+        x[i] = d->v[i]->at[0] - d->origin[0] * w[i], y[i] = d->v[i]->at[1] - d->origin[1] * w[i];
+    }
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
+        t->weight[i] = (gr_plane){y[j] * w[k] - y[k] * w[j], w[j] * x[k] - w[k] * x[j], x[j] * y[k] - x[k] * y[j]};
+    return t->weight[0].a * x[0] + t->weight[0].b * y[0] + t->weight[0].c * w[0];
+}
+
+static void find_weights(triangle *t, double determinant) {
+    double inverse = 1 / determinant;
+    t->q = (gr_plane){0};
+    for (int i = 0; i < 3; i++) {
+        t->weight[i] = gr_plane_sum((gr_plane){0}, t->weight[i], inverse);
+        t->q = gr_plane_sum(t->q, t->weight[i], 1);
+    }
+}
+
+/* The share of its height by which errors can change the triangle. NaN if it has no area. */
+static double thinness(const triangle *t) {
+    double sum = 0;
+    for (int i = 0; i < 3; i++) sum += t->moved[i] * gr_steepness(t->weight[i]);
+    return sum;
+}
+
+static double float_step(double depth) {
+    return (double)gr_bits_float(gr_float_bits((float)depth) & 0x7f800000) * GR_ULP;
+}
+
+/* The slope of depth per pixel is from `slope[0]` to `slope[1]`. */
+static void find_bias(const gr_draft *d, const double slope[2], double error, gr_facing *facing) {
+    const gr_depth_state *depth = &d->plan->depth;
+    double deepest = 0, step[2];
+    for (int i = 0; i < 3; i++) deepest = gr_most(deepest, gr_size(d->v[i]->at[2] / d->v[i]->at[3]));
+    if (d->plan->depth_bits < 32) {
+        step[0] = 1.0 / (1 << d->plan->depth_bits), step[1] = MOST_BIAS_STEP / ((1 << d->plan->depth_bits) - 1);
+    } else {
+        step[0] = d->head->in_pieces || !(deepest > error) ? 0 : float_step(deepest - error);
+        step[1] = float_step(d->head->in_pieces ? gr_most(deepest, 1) : gr_least(deepest + error, 2 * deepest));
+    }
+    double units = (double)depth->bias_units, factor = (double)depth->slope_bias, limit = (double)depth->bias_clamp;
+    for (int end = 0; end < 2; end++) {
+        double bias = (double)depth->bias + units * step[end != (units < 0)];
+        if (factor != 0) bias += factor * slope[end != (factor < 0)];
+        facing->bias[end] = limit > 0 ? gr_least(bias, limit) : limit < 0 ? gr_most(bias, limit) : bias;
+    }
+}
+
+static void find_depth(gr_draft *d, const triangle *t, double growth, double linear_steepness, gr_facing *facing) {
+    const gr_range_vertex *const *v = d->v;
+    double base = t->cut ? 0 : v[0]->at[2] / v[0]->at[3], error = 0, moved = 0, apart = 0, deepest = t->cut;
+    gr_plane depth = {.c = base};
+    for (int i = 0; i < 3; i++) {
+        double w = v[i]->at[3], z = v[i]->at[2] / w;
+        depth = gr_plane_sum(depth, t->weight[i], t->cut ? v[i]->at[2] : (z - base) * w);
+        error = gr_most(error, t->cut ? (double)v[i]->clip_z_error * t->q_most : (double)v[i]->z_error);
+        moved = gr_most(moved, t->moved[i] * (t->cut ? t->q_most : 1 / w));
+        apart = t->cut ? 1 : gr_most(apart, gr_size(z - base));
+        if (!t->cut) deepest = gr_most(deepest, gr_size(z));
+    }
+    if (d->head->in_pieces && (error > 0 || apart > 0)) error += GR_CLIP_ULPS * GR_ULP * deepest;
+    error = (error + gr_steepness(depth) * (moved + t->shift)) * growth;
+    if (apart > 0) error += GR_PLANE_ULPS * GR_ULP * (deepest + apart * t->size * linear_steepness);
+    if (d->plan->biased) {
+        /* The slope is the larger of the two, or the length of the gradient. */
+        double doubt = error * (linear_steepness * GR_PIXEL + t->slivers - 1);
+        double slope[2] = {gr_most(gr_most(gr_size(depth.a), gr_size(depth.b)) * GR_PIXEL - doubt, 0),
+                           __builtin_sqrt(depth.a * depth.a + depth.b * depth.b) * GR_PIXEL + doubt};
+        find_bias(d, slope, error, facing);
+    }
+    gr_draft_depth(d, depth, error, facing);
+}
+
+static void interpolate(gr_draft *d, triangle *t, gr_facing *facing) {
+    gr_shape *head = d->head;
+    double thin = thinness(t), steepness = 0, linear_steepness = 0, w_error = 0;
+    if (!(thin < TOO_THIN)) {
+        if (d->plan->biased) find_bias(d, (double[]){0, (double)FLT_MAX}, 1, facing);
+        gr_draft_lose_weights(d, facing);
+        return;
+    }
+    double growth = 1 / (1 - thin), rounding = GR_PLANE_ULPS * GR_ULP;
+    t->shift += rounding * t->reach;
+    for (int i = 0; i < 3; i++) {
+        steepness += gr_steepness(t->weight[i]);
+        linear_steepness += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
+        w_error = gr_most(w_error, (double)d->v[i]->w_error * (t->cut ? t->q_most : 1 / d->v[i]->at[3]));
+        head->shift_by[i] = (float)(t->moved[i] * growth / GR_PIXEL);
+    }
+    for (int i = 0; i < 2; i++) head->weight[i] = gr_slope_of(t->weight[i + 1]), head->w[i] = (float)d->v[i + 1]->at[3];
+    head->q = gr_slope_of(t->q);
+    head->shift = (float)(t->shift * t->slivers * growth / GR_PIXEL);
+    head->outside = (float)(t->slivers + 2 * GR_PIXEL * linear_steepness);
+    head->q_error =
+        (float)(rounding * (t->q_most + gr_steepness(t->q) * t->reach + steepness * t->size) + 2 * w_error * t->q_most);
+    head->linear_error = (float)(rounding * (1 + linear_steepness * t->size) + (t->cut ? 2 * w_error : 0));
+    find_depth(d, t, (1 + thin) * growth, linear_steepness, facing);
+}
+
+/* The least and the most by which a vertex's other candidates move an edge inwards. */
+static void widen_by(const gr_edge *edge, const candidates *c, int64_t moves[2]) {
+    int64_t x = (int64_t)edge->a * c->more[0], y = (int64_t)edge->b * c->more[1];
+    int64_t least = (x < 0 ? x : 0) + (y < 0 ? y : 0), most = x + y - least;
+    moves[0] = least < moves[0] ? least : moves[0];
+    moves[1] = most > moves[1] ? most : moves[1];
+}
+
+/* An edge that no candidate moves keeps the fill rule. Returns whether the triangle keeps its facing. */
+static bool snap_edges(gr_draft *d, const candidates c[3], const gr_triangle *snapped) {
+    int64_t moves[3][2] = {{0}}, doubt = 0, more = 0;
+    gr_triangle_edges(d->plan, snapped, d->sure);
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+        int64_t opposite[2] = {0};
+        widen_by(&d->sure[i], &c[i], moves[i]);
+        widen_by(&d->sure[i], &c[j], moves[i]);
+        widen_by(&d->sure[i], &c[k], opposite);
+        doubt += opposite[1] - opposite[0];
+        more += c[i].more[0] + c[i].more[1];
+    }
+    bool certain = __builtin_llabs(gr_triangle_area(snapped)) > doubt + more * more;
+    for (int i = 0; i < 3; i++) {
+        if (!certain) widen_by(&d->sure[i], &c[(i + 2) % 3], moves[i]);
+        int64_t tie = !certain || moves[i][0] || moves[i][1];
+        d->possible[i] = d->sure[i];
+        d->possible[i].c += tie - moves[i][0];
+        d->sure[i].c -= tie + moves[i][1];
+    }
+    d->head->possible_count = d->head->sure_count = 3;
+    return certain || !more;
+}
+
+static bool snap(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
+    candidates c[3];
+    gr_vertex a = {0}, b = {0}, e = {0}, *corners[3] = {&a, &b, &e};
+    for (int i = 0; i < 3; i++) {
+        const gr_range_vertex *v = d->v[i];
+        double error = (double)v->error, at[2] = {v->x, v->y}, moved = 0;
+        for (int axis = 0; axis < 2; axis++) {
+            c[i].at[axis] = floor_of(at[axis] - error + GR_SNAP);
+            c[i].more[axis] = floor_of(at[axis] + error + GR_SNAP) - c[i].at[axis];
+            t->low[axis] = gr_least(t->low[axis], c[i].at[axis]);
+            t->high[axis] = gr_most(t->high[axis], c[i].at[axis] + c[i].more[axis]);
+            moved = gr_most(moved, gr_most(at[axis] - c[i].at[axis], c[i].at[axis] + c[i].more[axis] - at[axis]));
+        }
+        corners[i]->x = (float)c[i].at[0], corners[i]->y = (float)c[i].at[1];
+        t->moved[i] = gr_most(moved, error) * v->at[3]; /* some interpolate between positions that are not snapped */
+    }
+    if (!begin(d, t, 0, filled)) return false;
+    gr_triangle snapped = {{&a, &b, &e}, 0};
+    int64_t area = gr_triangle_area(&snapped);
+    bool certain = snap_edges(d, c, &snapped);
+    if (filled && certain && !area) return false;
+    if (!face(d->plan, area > 0, certain && area, facing)) return false;
+    for (int i = 0; i < 3; i++) t->q_most = gr_most(t->q_most, 1 / d->v[i]->at[3]);
+    find_weights(t, find_cofactors(d, t));
+    return true;
+}
+
+/* Takes the box, and the slivers, from what the reference's clipper leaves. */
+static void measure_pieces(const gr_draft *d, triangle *t) {
+    gr_clipped c[GR_MAX_CLIPPED];
+    uint32_t count = gr_clip(d->g, d->numbers, 3, c);
+    for (uint32_t i = 0; i < count; i++) include(t, (double)c[i].x, (double)c[i].y, (double)c[i].q);
+    for (uint32_t i = 2; i < count; i++) {
+        gr_plane u = {(double)(c[i - 1].x - c[0].x), (double)(c[i - 1].y - c[0].y), 0};
+        gr_plane v = {(double)(c[i].x - c[0].x), (double)(c[i].y - c[0].y), 0};
+        double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
+        if (area > 0) t->slivers = gr_most(t->slivers, gr_least(1 + GR_PIXEL * around / area, MOST_EXTRAPOLATION));
+    }
+}
+
+static void add_edges(gr_draft *d, gr_plane possible, gr_plane sure, double margin) {
+    d->possible[d->head->possible_count++] = gr_draft_edge(d, possible, margin);
+    d->sure[d->head->sure_count++] = gr_draft_edge(d, sure, -margin);
+}
+
+static void add_plane(gr_draft *d, const triangle *t, uint32_t plane, double margin) {
+    gr_plane ends[2] = {{0}};
+    for (int end = 0; end < 2; end++)
+        for (int i = 0; i < 3; i++)
+            ends[end] = gr_plane_sum(ends[end], t->weight[i], gr_plane_distance(d, d->v[i], plane, end));
+    add_edges(d, ends[1], ends[0], margin);
+}
+
+static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
+    uint32_t planes = 0, outcodes = 0;
+    double error = 0, margin = 0;
+    for (int i = 0; i < 3; i++) {
+        planes |= d->v[i]->may_be_out, outcodes |= d->g->outcodes[d->numbers[i]];
+        error = gr_most(error, (double)d->v[i]->clip_error);
+        t->cut |= !d->v[i]->in_front;
+    }
+    t->cut |= (outcodes & GR_OUT_GUARD) != 0;
+    if (outcodes) measure_pieces(d, t);
+    for (int i = 0; i < 3; i++) {
+        const gr_range_vertex *v = d->v[i];
+        if (!t->cut) include(t, v->x, v->y, 1 / v->at[3]), margin = gr_most(margin, (double)v->error);
+        t->moved[i] = t->cut ? error : (GR_SNAP + (double)v->error) * v->at[3];
+    }
+    if (t->low[0] > t->high[0] || !begin(d, t, 2 * GR_SNAP + margin + 2 * error * t->q_most, filled)) return false;
+    d->head->in_pieces = true;
+    double determinant = find_cofactors(d, t), side = determinant < 0 ? -1 : 1, q_seen = t->q_most;
+    if (t->cut && determinant == 0) return false;
+    gr_plane cofactors[3] = {t->weight[0], t->weight[1], t->weight[2]};
+    find_weights(t, determinant);
+    if (filled && determinant != 0) {
+        const gr_bounds *box = &d->head->bounds;
+        double across = gr_most(t->q.a, 0) * (box->x1 - box->x0) + gr_most(t->q.b, 0) * (box->y1 - box->y0);
+        q_seen = gr_most(gr_least(q_seen, t->q.c + (across + gr_steepness(t->q)) * GR_PIXEL), 0);
+    }
+    t->shift = GR_SNAP + error * q_seen;
+    margin = gr_most(GR_SNAP + margin, t->shift);
+    double around = 0;
+    for (int i = 0; i < 3; i++) {
+        gr_plane edge = gr_plane_sum((gr_plane){0}, cofactors[i], side);
+        add_edges(d, edge, edge, margin);
+        around += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
+    }
+    bool certain = t->cut ? thinness(t) < 1 : margin * around < 1;
+    if (determinant != 0)
+        GR_EACH_BIT(plane, planes) add_plane(d, t, plane, margin);
+    if (!filled && t->slivers >= MOST_EXTRAPOLATION) certain = false;
+    return face(d->plan, determinant > 0, certain, facing);
+}
+
+/* Two corners that are one vertex, or copies of one, fall together on every GPU. */
+static bool is_degenerate(const gr_draft *d) {
+    for (int i = 0, j = 2; i < 3; j = i++)
+        if (d->v[i]->at[0] == d->v[j]->at[0] && d->v[i]->at[1] == d->v[j]->at[1] && d->v[i]->at[3] == d->v[j]->at[3] &&
+            d->v[i]->error < GR_SNAP)
+            return true;
+    return false;
+}
+
+bool gr_draft_triangle(gr_draft *d, bool filled, gr_facing *facing) {
+    triangle t = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}, .slivers = 1};
+    bool whole = true;
+    for (int i = 0; i < 3; i++)
+        whole &= d->v[i]->in_view && !d->v[i]->may_be_out && d->v[i]->error < MOST_SNAP_ERROR &&
+                 !d->g->outcodes[d->numbers[i]];
+    if ((filled && is_degenerate(d)) || !(whole ? snap : clip)(d, &t, filled, facing)) return false;
+    interpolate(d, &t, facing);
+    return true;
+}
