@@ -293,7 +293,7 @@ static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
 static bool is_degenerate(const gr_draft *d) {
     for (int i = 0, j = 2; i < 3; j = i++)
         if (d->v[i]->at[0] == d->v[j]->at[0] && d->v[i]->at[1] == d->v[j]->at[1] && d->v[i]->at[3] == d->v[j]->at[3] &&
-            d->v[i]->error < GR_SNAP)
+            (double)d->v[i]->error < GR_SNAP)
             return true;
     return false;
 }

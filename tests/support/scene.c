@@ -141,7 +141,7 @@ scene_result scene_run(uint32_t number, const scene_options *options) {
     m.random.state = (uint64_t)rng_bits(&m.random) << 32 | number;
     m.temper = (temper)PICK(&m, TEMPER_PLAIN, TEMPER_MIXED, TEMPER_WILD);
     m.sorted = one_in(&m, 8);
-    gr_context_desc desc = {.threads = options->threads, .isa = options->isa};
+    gr_context_desc desc = {.threads = options->threads, .isa = options->isa, .sink = options->sink};
     CALL(&m, gr_context_create(&desc, &m.context, &m.result.error));
     if (!m.context) return m.result;
 

@@ -11,11 +11,14 @@ enum { SCENE_MAX_STEPS = 64 };
 typedef struct scene_options {
     gr_isa isa;
     uint32_t threads;
+    gr_sink_kind sink;
     uint64_t skipped_steps; /* bit N: step N is made up as usual, but not given to the context */
     bool skip_draws;
     FILE *trace; /* NULL: none; gets a line for each texture, step and result */
     /* Called with the first level and layer of each texture at the end. Texture 0 is the main colour target. */
     void (*on_picture)(void *user, uint32_t texture, const gr_image *image);
+    /* Called with every level that is hashed, as `slices` pictures one after another. */
+    void (*on_level)(void *user, gr_context *context, const gr_region *region, const gr_image *image, uint32_t slices);
     /* Called just before and just after each call on the context. */
     void (*around_call)(void *user, bool before);
     void *user;

@@ -18,6 +18,7 @@ static gr_hash hash_level(maker *m, const made_texture *t, uint32_t level, const
     gr_region region = {.texture = t->handle, .level = level};
     CALL(m, gr_texture_read(m->context, &region, image.pixels, (gr_pitch){0}));
     if (picture_number && m->options->on_picture) m->options->on_picture(m->options->user, *picture_number, &image);
+    if (m->options->on_level) m->options->on_level(m->options->user, m->context, &region, &image, slices);
 
     gr_hash hash = {""};
     gr_image bytes = {(uint32_t)row_bytes, rows * slices, GR_FORMAT_R8, 0, image.pixels};
