@@ -1,6 +1,10 @@
 /* Drawing a tile on ranges: coverage a row of quads at a time, and batches of them for the shader and the merger. */
 #include "range/tile_simd.h"
 #include "base/error.h"
+#include "range/veil.h"
+
+/* A smaller shape costs more to cover twice than it saves by hiding earlier ones. */
+enum { PIXELS_TO_LOOK_AHEAD = 12 };
 
 /* An edge within a tile, for one sample: inside where at + per_x * x + per_y * y is not negative, in pixels. */
 typedef struct tile_edge {
@@ -14,10 +18,19 @@ typedef struct crossing {
     tile_edge edges[GR_MOST_EDGES];
 } crossing;
 
+typedef struct scratch {
+    gr_range_batch batch;
+    gr_veil veil;
+} scratch;
+
 typedef struct tile {
     const gr_tile_job *job;
     const gr_range_tiles *tiles;
     gr_range_batch *batch;
+    gr_veil *veil;
+    const gr_plan *plan;
+    bool raises_veil;
+    float order; /* the key of the shape in hand, where there is no depth test */
 } tile;
 
 /* The samples of a vector of pixels. */
@@ -85,29 +98,43 @@ GR_INLINE void find_depths(const gr_plan *plan, const gr_shape *shape, const blo
     }
 }
 
-/* Returns the lanes that still have a possible sample. */
-GR_INLINE uint32_t drop_hidden(const tile *t, block *b, const depths *z, uint32_t samples) {
-    const gr_range_merger *merger = &((const gr_range_draw *)t->batch->plan->extra)->merger;
-    uint32_t left = 0;
-    for (uint32_t s = 0; s < samples; s++) {
-        GR_EACH_BIT(lane, merger->rejects_early ? b->possible[s] : 0) {
-            int32_t x = b->x + (int32_t)(lane / 4 * 2 + lane % 2), y = b->y + (int32_t)(lane / 2 % 2);
-            if (gr_range_hidden(merger, &t->tiles->targets, x, y, s,
-                                (gr_depth_range){z->low[s][lane], z->high[s][lane]}))
-                b->possible[s] &= ~(1u << lane);
-        }
-        left |= b->possible[s];
-    }
-    return left;
+/* The least or the greatest key that a sample can have. */
+GR_INLINE gr_vf key_of(const tile *t, const depths *z, uint32_t sample, bool greatest) {
+    if (t->veil->kind == GR_VEIL_ORDER) return gr_splat_f(t->order);
+    bool less = t->veil->kind == GR_VEIL_LESS;
+    gr_vf depth = gr_clamp_f(gr_load_f(less == greatest ? z->high[sample] : z->low[sample]),
+                             gr_splat_f(t->plan->min_depth), gr_splat_f(t->plan->max_depth));
+    return less ? depth : -depth;
 }
 
-GR_INLINE void add_block(const tile *t, const gr_shape *shape, block *b, uint32_t samples) {
+GR_INLINE void raise_veil(const tile *t, const block *b, const depths *z, uint32_t samples) {
+    for (uint32_t s = 0; s < samples; s++) {
+        float *keys = &t->veil->keys[s][gr_veil_place(b->x, b->y)];
+        gr_vf old = gr_load_f(keys);
+        gr_store_f(keys, gr_select_f(gr_mask_from_bits(b->sure[s]), gr_min_f(key_of(t, z, s, true), old), old));
+    }
+}
+
+GR_INLINE uint32_t hidden_lanes(const tile *t, const block *b, const depths *z, uint32_t s) {
+    if (t->veil->kind != GR_VEIL_NONE)
+        return gr_sign_bits(key_of(t, z, s, false) >
+                            gr_load_f(&t->veil->keys[s][gr_veil_place(b->x, b->y)]) + t->veil->slack);
+    const gr_range_merger *merger = &((const gr_range_draw *)t->plan->extra)->merger;
+    uint32_t hidden = 0;
+    GR_EACH_BIT(lane, merger->rejects_early ? b->possible[s] : 0) {
+        int32_t x = b->x + (int32_t)(lane / 4 * 2 + lane % 2), y = b->y + (int32_t)(lane / 2 % 2);
+        gr_depth_range depth = {z->low[s][lane], z->high[s][lane]};
+        hidden |= (uint32_t)gr_range_hidden(merger, &t->tiles->targets, x, y, s, depth) << lane;
+    }
+    return hidden;
+}
+
+GR_INLINE void add_block(const tile *t, const gr_shape *shape, block *b, const depths *z, uint32_t samples) {
     gr_range_batch *batch = t->batch;
     int32_t x[GR_LANES], y[GR_LANES], covered[GR_LANES], sure[GR_LANES], possible[GR_LANES];
-    depths z;
-    find_depths(batch->plan, shape, b, samples, &z);
     gr_store_i(covered, samples_by_lane(b->possible, samples));
-    uint32_t left = drop_hidden(t, b, &z, samples);
+    uint32_t left = 0;
+    for (uint32_t s = 0; s < samples; s++) left |= b->possible[s] &= ~hidden_lanes(t, b, z, s);
     if (!left) return;
     gr_store_i(x, lane_x() + b->x), gr_store_i(y, lane_y() + b->y);
     gr_store_i(sure, samples_by_lane(b->sure, samples)), gr_store_i(possible, samples_by_lane(b->possible, samples));
@@ -131,17 +158,19 @@ GR_INLINE void add_block(const tile *t, const gr_shape *shape, block *b, uint32_
                                                           .sure = (uint8_t)(sure[lane] & possible[lane]),
                                                           .back_facing = shape->back_facing};
             for (uint32_t s = 0; s < samples; s++)
-                batch->depths[count * samples + s] = (gr_depth_range){z.low[s][lane], z.high[s][lane]};
+                batch->depths[count * samples + s] = (gr_depth_range){z->low[s][lane], z->high[s][lane]};
             count += possible[lane] != 0;
         }
         batch->lanes += 4, batch->fragment_count = count;
     }
 }
 
-GR_INLINE void cover(const tile *t, const gr_shape *shape, uint32_t samples) {
-    const gr_plan *plan = t->batch->plan;
+/* Looking `ahead` only raises the veil. */
+GR_INLINE void cover(const tile *t, const gr_shape *shape, uint32_t samples, bool ahead) {
+    const gr_plan *plan = t->plan;
     const gr_edge *edges = gr_shape_edges(shape, plan->extra);
     gr_bounds box = gr_bounds_meet(shape->bounds, t->job->bounds);
+    if (ahead && (box.x1 - box.x0) * (box.y1 - box.y0) < PIXELS_TO_LOOK_AHEAD) return;
     crossing possible[GR_MAX_SAMPLES], sure[GR_MAX_SAMPLES];
     bool any = false;
     for (uint32_t s = 0; s < samples; s++) {
@@ -158,21 +187,40 @@ GR_INLINE void cover(const tile *t, const gr_shape *shape, uint32_t samples) {
             for (uint32_t s = 0; s < samples; s++) some |= b.possible[s] = lanes_inside(&possible[s], x, y) & in_box;
             if (!some) continue;
             for (uint32_t s = 0; s < samples; s++) b.sure[s] = lanes_inside(&sure[s], x, y) & b.possible[s];
-            add_block(t, shape, &b, samples);
+            depths z;
+            find_depths(plan, shape, &b, samples, &z);
+            if (!ahead) add_block(t, shape, &b, &z, samples);
+            if (t->raises_veil) raise_veil(t, &b, &z, samples);
         }
     }
 }
 
-static void draw_shapes(const tile *t, const gr_segment *segment) {
-    const gr_shape *const *shapes = segment->records;
-    uint32_t samples = segment->plan->samples;
-    t->batch->plan = segment->plan;
-    for (uint32_t i = 0; i < segment->count; i++) {
-        if (samples == 1)
-            cover(t, shapes[segment->prims[i].v[0]], 1);
-        else
-            cover(t, shapes[segment->prims[i].v[0]], samples);
+GR_INLINE void cover_segments(tile *t, const gr_segment *segment, bool ahead) {
+    t->order = 0;
+    for (; segment != t->veil->end; segment = segment->next) {
+        const gr_shape *const *shapes = segment->records;
+        uint32_t samples = segment->plan->samples;
+        if (segment->plan != t->batch->plan) flush(t);
+        t->plan = t->batch->plan = segment->plan;
+        t->raises_veil = gr_veil_is_raised_by(t->veil, t->plan, t->job->targets);
+        for (uint32_t i = 0; i < segment->count; i++) {
+            t->order -= 1;
+            if (ahead && !t->raises_veil) continue;
+            if (samples == 1)
+                cover(t, shapes[segment->prims[i].v[0]], 1, ahead);
+            else
+                cover(t, shapes[segment->prims[i].v[0]], samples, ahead);
+        }
     }
+}
+
+/* Returns the first segment that it leaves. */
+static const gr_segment *draw_shapes(tile *t, const gr_segment *first) {
+    gr_veil_begin(t->veil, first, &t->tiles->targets, t->job->bounds);
+    if (t->veil->looks_ahead) cover_segments(t, first, true);
+    cover_segments(t, first, false);
+    flush(t);
+    return t->veil->end;
 }
 
 /* Polygons of indices follow integer rules, so both ends get the same. */
@@ -188,18 +236,20 @@ static gr_status draw_polygons(const tile *t, gr_segment segment) {
 
 static gr_status draw_tile(const gr_tile_job *job) {
     const gr_range_tiles *tiles = job->targets->extra;
-    tile t = {job, tiles, (gr_range_batch *)((uint8_t *)job->scratch + tiles->scratch_at)};
-    for (const gr_segment *segment = job->segments; segment; segment = segment->next) {
-        if (segment->plan != t.batch->plan) flush(&t);
-        if (segment->plan)
-            draw_shapes(&t, segment);
-        else if (segment->count)
+    scratch *memory = (scratch *)((uint8_t *)job->scratch + tiles->scratch_at);
+    tile t = {.job = job, .tiles = tiles, .batch = &memory->batch, .veil = &memory->veil};
+    for (const gr_segment *segment = job->segments; segment;) {
+        if (segment->plan) {
+            segment = draw_shapes(&t, segment);
+            continue;
+        }
+        if (segment->count)
             GR_TRY(draw_polygons(&t, *segment));
         else
             gr_range_clear_apply(segment->clear->extra, &tiles->targets, job->bounds);
+        segment = segment->next;
     }
-    flush(&t);
     return GR_OK;
 }
 
-const gr_range_kernel GR_ISA(gr_range_kernel) = {draw_tile, sizeof(gr_range_batch)};
+const gr_range_kernel GR_ISA(gr_range_kernel) = {draw_tile, sizeof(scratch)};

@@ -98,6 +98,13 @@ struct gr_plan {
     const void *extra;
 };
 
+/* Whether a sample that is written keeps no bit of its colours. */
+static inline bool gr_plan_replaces(const gr_plan *plan, const gr_targets *targets) {
+    bool replaces = plan->written_targets == (targets->mask & ~(1u << GR_DEPTH_TARGET));
+    GR_EACH_BIT(i, plan->written_targets) replaces &= plan->blend[i]->replaces;
+    return replaces;
+}
+
 static inline bool gr_compare_passes(gr_compare compare, bool less, bool equal, bool greater) {
     if (compare == GR_COMPARE_OFF) return true;
     uint32_t outcome = (uint32_t)less | (uint32_t)equal << 1 | (uint32_t)greater << 2;

@@ -34,12 +34,6 @@ static void drain(gr_tile *tile) {
     tile->prim_count = tile->record_count = tile->run_count = 0;
 }
 
-static bool is_opaque(const gr_targets *targets, const gr_plan *plan) {
-    bool opaque = !plan->drops && plan->written_targets == (targets->mask & ~(1u << GR_DEPTH_TARGET));
-    GR_EACH_BIT(i, plan->written_targets) opaque &= plan->blend[i]->replaces;
-    return opaque;
-}
-
 static bool gives_depth(const gr_plan *plan) {
     return plan->fragment_shader->output_at[GR_SLOT_DEPTH] != GR_NO_PORT && plan->depth.compare != GR_COMPARE_OFF;
 }
@@ -72,7 +66,7 @@ static uint32_t add_run(gr_tile *tile, const gr_segment *segment, const gr_prim 
         if (!shaded) tile->record_count = first;
     }
     run.end_record = tile->record_count;
-    run.opaque = !late && is_opaque(tile->job->targets, plan);
+    run.opaque = !late && !plan->drops && gr_plan_replaces(plan, tile->job->targets);
     if (run.end_record == run.first_record)
         tile->prim_count = run.first_prim;
     else
