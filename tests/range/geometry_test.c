@@ -1,0 +1,168 @@
+/* Coverage and interpolation on ranges, against exact arithmetic. */
+#include "support/rig.h"
+
+#include <goldrast/range.h>
+#include <math.h>
+
+static struct {
+    gr_color low[RIG_PIXELS], high[RIG_PIXELS];
+    uint8_t reasons[RIG_PIXELS];
+} seen;
+
+static rig open_ranges(gr_isa isa, gr_format depth) {
+    return rig_open_sink(GR_SINK_RANGE, isa, GR_FORMAT_RGBA32F, depth, 1);
+}
+
+static void read_ranges(rig *r) {
+    RIG_CALL(r, gr_texture_read_range(r->context, &(gr_region){.texture = r->framebuffer.color[0].texture},
+                                      &(gr_texel_ranges){seen.low, seen.high, seen.reasons}));
+}
+
+/* For ones drawn over zeros: '#' is surely covered, '?' may be, and '.' is not. */
+static char cover_at(int x, int y) {
+    return seen.low[y * RIG_WIDTH + x].f[0] > 0.5f ? '#' : seen.high[y * RIG_WIDTH + x].f[0] > 0.5f ? '?' : '.';
+}
+
+#define SUB (1.0 / 256)
+
+PATH_TEST(range_geometry, covers_by_the_rules) {
+    static const struct {
+        const char *name;
+        gr_topology topology;
+        uint32_t count;
+        double at[4][2];
+        const char *row; /* pixels 8 to 15 of row 10 */
+    } cases[] = {
+        {"a left edge owns its samples, a right one does not",
+         GR_TRIANGLE_STRIP,
+         4,
+         {{9.5, 5}, {9.5, 20}, {13.5, 5}, {13.5, 20}},
+         ".####..."},
+        {"a top edge owns them", GR_TRIANGLES, 3, {{9, 10.5}, {13, 10.5}, {11, 20}}, ".####..."},
+        {"a bottom edge does not", GR_TRIANGLES, 3, {{9, 10.5}, {13, 10.5}, {11, 2}}, "........"},
+        {"snapping is to the nearest",
+         GR_TRIANGLE_STRIP,
+         4,
+         {{9.5 + SUB / 4, 5}, {9.5 + SUB / 4, 20}, {13.5 + SUB * 0.75, 5}, {13.5 + SUB * 0.75, 20}},
+         ".#####.."},
+        {"a tie in snapping goes either way",
+         GR_TRIANGLE_STRIP,
+         4,
+         {{9.5 + SUB / 2, 5}, {9.5 + SUB / 2, 20}, {13.5 + SUB / 2, 5}, {13.5 + SUB / 2, 20}},
+         ".?###?.."},
+        {"a triangle may get an area", GR_TRIANGLES, 3, {{9, 10.5}, {13, 10.5}, {11, 10.5 + SUB / 2}}, ".????..."},
+        {"or surely has none", GR_TRIANGLES, 3, {{9, 10.5}, {13, 10.5}, {11, 10.5}}, "........"},
+        {"clipping at the viewport moves an edge", GR_TRIANGLES, 3, {{9.5, -50}, {9.5, 50}, {90, 10}}, ".?######"},
+        {"a line's ends are open", GR_LINES, 2, {{9.5, 10.5}, {14.5, 10.5}}, "???##???"},
+        {"a line between rows is in either", GR_LINES, 2, {{2, 10}, {30, 10}}, "????????"},
+        {"a point", GR_POINTS, 1, {{11.4, 10.6}}, "...#...."},
+        {"a point between pixels", GR_POINTS, 1, {{11, 10.5}}, "..??...."},
+    };
+    rig r = open_ranges(isa, RIG_NO_DEPTH);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rig_vertex v[4];
+        char row[9] = "";
+        for (int k = 0; k < 4; k++) v[k] = rig_at(cases[i].at[k][0], cases[i].at[k][1], 0.5, 1, rig_grey(1));
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){.topology = cases[i].topology}, v, cases[i].count);
+        read_ranges(&r);
+        for (int x = 0; x < 8; x++) {
+            row[x] = cover_at(8 + x, 10);
+            cr_expect(row[x] != '?' || seen.reasons[10 * RIG_WIDTH + 8 + x] & GR_REASON_EDGE, "%s", cases[i].name);
+        }
+        cr_expect_str_eq(row, cases[i].row, "%s: %s", cases[i].name, row);
+    }
+    rig_close(&r);
+}
+
+/* Screen weights of a pixel's centre, between corners in pixels. */
+static void weigh(double at[3][2], int x, int y, double weights[3]) {
+    double sum = 0;
+    for (int i = 0; i < 3; i++) {
+        const double *a = at[(i + 1) % 3], *b = at[(i + 2) % 3];
+        sum += weights[i] = (a[0] - x - 0.5) * (b[1] - y - 0.5) - (b[0] - x - 0.5) * (a[1] - y - 0.5);
+    }
+    for (int i = 0; i < 3; i++) weights[i] /= sum;
+}
+
+static double value_at(double at[3][2], const rig_vertex v[3], int x, int y) {
+    double weights[3], value = 0, q = 0;
+    weigh(at, x, y, weights);
+    for (int i = 0; i < 3; i++) {
+        q += weights[i] / v[i].position.f[3];
+        value += weights[i] / v[i].position.f[3] * v[i].value.f[0];
+    }
+    return value / q;
+}
+
+/* Some GPUs interpolate between snapped corners, and some between the corners as they were. */
+Test(range_geometry, holds_both_ways_to_interpolate_and_little_else) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    rng random = {8};
+    uint32_t covered = 0, tight = 0;
+    for (int round = 0; round < 40; round++) {
+        rig_vertex v[3];
+        double given[3][2], snapped[3][2], weights[3], size = round % 2 ? 100 : 8;
+        for (int i = 0; i < 3; i++) {
+            v[i] = rig_at(40 + size * rng_float(&random, -0.5f, 0.5f), 40 + size * rng_float(&random, -0.5f, 0.5f), 0.5,
+                          rng_float(&random, 1, 4), (gr_color){{rng_float(&random, 1, 2), 0.3f}});
+            const float *p = v[i].position.f;
+            given[i][0] = (1 + (double)p[0] / p[3]) * RIG_VIEW_WIDTH / 2;
+            given[i][1] = (1 - (double)p[1] / p[3]) * RIG_VIEW_HEIGHT / 2;
+            for (int axis = 0; axis < 2; axis++) snapped[i][axis] = rint(given[i][axis] * 256) / 256;
+        }
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){0}, v, 3);
+        read_ranges(&r);
+        RIG_EACH_PIXEL(x, y) {
+            const float *low = seen.low[y * RIG_WIDTH + x].f, *high = seen.high[y * RIG_WIDTH + x].f;
+            weigh(snapped, x, y, weights);
+            double least = fmin(weights[0], fmin(weights[1], weights[2]));
+            RIG_ASSERT(least >= 0 || cover_at(x, y) != '#', "round %d covers (%d, %d)", round, x, y);
+            if (!(least > 0)) continue;
+            double a = value_at(given, v, x, y), b = value_at(snapped, v, x, y);
+            RIG_ASSERT(low[0] <= fmin(a, b) && high[0] >= fmax(a, b), "round %d, (%d, %d)", round, x, y);
+            RIG_ASSERT(cover_at(x, y) != '#' || (low[1] == 0.3f && high[1] == 0.3f), "a constant is not exact");
+            covered++, tight += high[0] - low[0] < 1.0f / 255;
+        }
+    }
+    cr_expect_gt(tight, covered / 100 * 98);
+    rig_close(&r);
+}
+
+Test(range_geometry, hides_only_what_cannot_show) {
+    static const struct {
+        gr_compare compare;
+        float depths[2];
+        bool adds;
+        float low, high; /* after drawing 1 and then 2 */
+    } cases[] = {
+        {GR_COMPARE_LESS, {0.75f, 0.25f}, false, 2, 2},    {GR_COMPARE_LESS, {0.25f, 0.75f}, false, 1, 1},
+        {GR_COMPARE_LESS, {0.75f, 0.25f}, true, 3, 3},     {GR_COMPARE_GREATER, {0.25f, 0.75f}, false, 2, 2},
+        {GR_COMPARE_GREATER, {0.75f, 0.25f}, false, 1, 1}, {GR_COMPARE_LESS, {0.5f, 0.499999f}, false, 1, 2},
+        {GR_COMPARE_OFF, {0.5f, 0.5f}, false, 2, 2},       {GR_COMPARE_OFF, {0.5f, 0.5f}, true, 3, 3},
+    };
+    rig r = open_ranges(GR_ISA_DEFAULT, GR_FORMAT_D16);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        gr_draw_desc desc = {.depth = {.compare = cases[i].compare, .write = true}};
+        rig_clear(&r, cases[i].compare == GR_COMPARE_LESS, 0);
+        rig_draw_rect(&r, desc, RIG_WHOLE, cases[i].depths[0], rig_grey(1));
+        if (cases[i].adds) desc.blend[0] = RIG_ADD;
+        rig_draw_rect(&r, desc, RIG_WHOLE, cases[i].depths[1], rig_grey(2));
+        read_ranges(&r);
+        for (int p = 0; p < RIG_PIXELS; p++)
+            RIG_ASSERT(fabsf(seen.low[p].f[0] - cases[i].low) < 1e-3f &&
+                           fabsf(seen.high[p].f[0] - cases[i].high) < 1e-3f,
+                       "case %zu, pixel %d: %g to %g", i, p, seen.low[p].f[0], seen.high[p].f[0]);
+    }
+    rig_close(&r);
+}
+
+Test(range_geometry, another_sink_has_no_ranges) {
+    rig r = rig_open_sink(GR_SINK_CPU, GR_ISA_DEFAULT, GR_FORMAT_RGBA32F, RIG_NO_DEPTH, 1);
+    cr_expect_eq(gr_texture_read_range(r.context, &(gr_region){.texture = r.framebuffer.color[0].texture},
+                                       &(gr_texel_ranges){seen.low, seen.high, seen.reasons}),
+                 GR_ERR_UNSUPPORTED);
+    cr_expect(strstr(gr_context_message(r.context), "keeps no ranges"));
+    rig_close(&r);
+}
