@@ -43,7 +43,7 @@ static scene_options on_ranges(tally *t, gr_isa isa, uint32_t threads) {
 }
 
 Test(range_scenes, hold_the_reference) {
-    scene_range scenes = scenes_to_run(25);
+    scene_range scenes = scenes_to_run(250);
     tally t = {0};
     scene_options options = on_ranges(&t, GR_ISA_DEFAULT, 2);
     for (t.scene = scenes.first; t.scene < scenes.end; t.scene++)
@@ -54,7 +54,7 @@ Test(range_scenes, hold_the_reference) {
 }
 
 Test(range_scenes, are_the_same_at_any_thread_count) {
-    scene_range scenes = scenes_to_run(200);
+    scene_range scenes = scenes_to_run(400);
     for (uint32_t scene = scenes.first; scene < scenes.end; scene++) {
         tally one = {.scene = scene}, many = one;
         scene_options a = on_ranges(&one, GR_ISA_DEFAULT, 1), b = on_ranges(&many, GR_ISA_DEFAULT, 3);
