@@ -22,6 +22,9 @@ typedef struct pass {
     span texels[4]; /* all that were read; for the last two visits this is the result */
 } pass;
 
+/* Where only the texels matter, every other cell has them all. */
+GR_INLINE int32_t stride_of(const pass *p) { return p->visit == VISIT_TAPS ? 2 : 1; }
+
 typedef struct color_span {
     span c[4];
 } color_span;
@@ -92,19 +95,25 @@ GR_INLINE void visit_cell(const job *j, pass *p, const sheet *s, gr_vi x, gr_vi 
     }
 }
 
-GR_INLINE void visit_cells(const job *j, pass *p, const sheet *s, int corners, color_span *out) {
-    /* Where only the texels matter, every other cell has them all. */
-    int32_t stride = p->visit == VISIT_TAPS ? 2 : 1;
-    for (gr_vi y = s->cells[1].low;; y = gr_min_i(y + stride, s->cells[1].high)) {
-        for (gr_vi x = s->cells[0].low;; x = gr_min_i(x + stride, s->cells[0].high)) {
-            visit_cell(j, p, s, x, y, corners, out);
-            if (!gr_any(x < s->cells[0].high)) break;
-        }
-        if (!gr_any(y < s->cells[1].high)) break;
-    }
+/* Moves each lane to its next cell, if it has one. Returns whether any moved. */
+GR_INLINE bool next_cell(const sheet *s, int32_t stride, gr_vi *x, gr_vi *y) {
+    gr_vi across = *x < s->cells[0].high, down = ~across & (*y < s->cells[1].high);
+    *x = gr_select_i(down, s->cells[0].low, gr_min_i(*x + stride, s->cells[0].high));
+    *y = gr_min_i(*y + (down & stride), s->cells[1].high);
+    return gr_any(across | down);
 }
 
+GR_INLINE void visit_cells(const job *j, pass *p, const sheet *s, int corners, color_span *out) {
+    gr_vi x = s->cells[0].low, y = s->cells[1].low;
+    do visit_cell(j, p, s, x, y, corners, out);
+    while (next_cell(s, stride_of(p), &x, &y));
+}
+
+/* Supplied by each build: the same as the rest of bound_sheet, for the states that it returns true for. */
+static bool bound_sheet_quickly(const job *j, pass *p, const sheet *s, color_span *out);
+
 static void bound_sheet(const job *j, pass *p, const sheet *s, color_span *out) {
+    if (bound_sheet_quickly(j, p, s, out)) return;
     for (int c = 0; c < 4; c++) out->c[c] = empty_span();
     if (s->corners == 4) {
         visit_cells(j, p, s, 4, out);

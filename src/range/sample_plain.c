@@ -45,6 +45,11 @@ static void read_texels(const job *j, int end, const cell *at, int corners, gr_v
     }
 }
 
+static bool bound_sheet_quickly(const job *j, pass *p, const sheet *s, color_span *out) {
+    (void)j, (void)p, (void)s, (void)out;
+    return false;
+}
+
 void gr_range_lookup_plain(const gr_range_view *view, const gr_lookup_batch *low, const gr_lookup_batch *high,
                            uint32_t *reasons) {
     look_up(view, low, high, reasons);
