@@ -87,6 +87,7 @@ static void describe_comparison(gr_range_view *view) {
     float error = border == 0 || border == 1 ? 0 : view->reference_error;
     view->outcome = (gr_range_component){
         .most = 1,
+        .absolute = view->ends[0].address[0] == GR_ADDRESS_SEAM ? GR_SAMPLE_FLOAT_ERROR : 0, /* thirds, at a corner */
         .border = {border - error, border + error},
         .stage_relative = GR_SAMPLE_FLOAT_ERROR,
     };

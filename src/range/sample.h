@@ -10,6 +10,10 @@
 #define GR_SUBTEXEL_ERROR 0x1p-8f
 /* A few float roundings, relative to the largest operand. */
 #define GR_SAMPLE_FLOAT_ERROR 0x1p-22f
+/* Of summing some hundreds of anisotropic taps and dividing by their weight, as llvmpipe does. */
+#define GR_TAPS_ERROR 0x1p-16f
+/* In texels. llvmpipe 22.3's elliptical filter was seen to read this much further than bilinear taps would. */
+#define GR_TAPS_MARGIN 1.0f
 /* Each time a footprint's weight is split in two, the shares may be rounded to 8 bits, as NVIDIA's are. */
 #define GR_SPLIT_ERROR 0x1p-9f
 /* A logarithm that is linear between powers of two, as llvmpipe's is, falls short by up to 0.087 of a level. Beyond
@@ -24,7 +28,8 @@
 /* A quad that crosses a cube's edge is measured on either face, or on both unfolded: within this factor. */
 #define GR_CROSSING_FACTOR 2.0f
 
-/* A look-up that would take more steps than these along one axis, or in a level, is given its format's whole range. */
+/* A look-up that would take more steps than these through slices, or through the cells of one, is given its format's
+ * whole range. */
 enum { GR_MAX_STEPS = 16, GR_MAX_CELLS = 96 };
 
 /* One component of a result. */

@@ -122,12 +122,17 @@ static void bound_sheet(const job *j, pass *p, const sheet *s, color_span *out) 
     }
 }
 
+#define EACH_COMPONENT(c, j)                                                                                           \
+    GR_UNROLL                                                                                                          \
+    for (uint32_t c = 0; c < 4; c++)                                                                                   \
+        if ((j)->components >> (c)&1)
+
 /* Takes in layer `index` of a stack of slices or levels, which is mixed linearly at `position`. A lane whose first
  * layer is its last takes that alone. */
 GR_INLINE void mix_layer(const job *j, span position, gr_vi index, gr_vi fresh, const color_span *before,
                          const color_span *layer, color_span *out) {
     span part = part_in_cell(position, index - 1);
-    GR_EACH_BIT(c, j->components) {
+    EACH_COMPONENT(c, j) {
         span a = before->c[c], b = layer->c[c];
         gr_vf low = b.low - a.low, high = b.high - a.high;
         span mixed = {a.low + gr_min_f(low * part.low, low * part.high),
@@ -137,13 +142,21 @@ GR_INLINE void mix_layer(const job *j, span position, gr_vi index, gr_vi fresh, 
 }
 
 GR_INLINE void start_stack(const job *j, gr_vi single, const color_span *layer, color_span *out) {
-    GR_EACH_BIT(c, j->components) out->c[c] = choose(single, layer->c[c], empty_span());
+    EACH_COMPONENT(c, j) out->c[c] = choose(single, layer->c[c], empty_span());
 }
 
 /* Cuts a range of steps to its first in the lanes that need no more. */
 GR_INLINE int_span limit_steps(pass *p, int_span steps, gr_vi too_many) {
     p->lost |= too_many;
     return (int_span){steps.low, gr_select_i(p->lost | ~p->active, steps.low, steps.high)};
+}
+
+GR_INLINE void limit_cells(pass *p, int_span cells[2]) {
+    gr_vi across = cells[0].high - cells[0].low, down = cells[1].high - cells[1].low;
+    if (!gr_any(((across | down) > 1) | p->lost | ~p->active)) return;
+    across = gr_min_i(across >> (stride_of(p) - 1), gr_splat_i(GR_MAX_CELLS)) + 1;
+    down = gr_min_i(down >> (stride_of(p) - 1), gr_splat_i(GR_MAX_CELLS)) + 1;
+    for (int axis = 0; axis < 2; axis++) cells[axis] = limit_steps(p, cells[axis], across * down > GR_MAX_CELLS);
 }
 
 static void bound_volume(const job *j, pass *p, sheet *s, color_span *out) {
@@ -174,16 +187,13 @@ static void bound_level(const job *j, pass *p, gr_vi level, color_span *out) {
     s.slice = p->slice;
     s.border = gr_splat_i(0);
     s.corners = p->visit == VISIT_NEAREST || p->visit == VISIT_WORDS ? 1 : 4;
-    gr_vi steps[2];
+    GR_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         s.size[axis] = gr_table16(j->view->size[axis], level);
         s.position[axis] = locate(j, axis, p->at[axis], s.size[axis], s.corners == 4);
         s.cells[axis] = (int_span){gr_floor_to_int(s.position[axis].low), gr_floor_to_int(s.position[axis].high)};
-        steps[axis] = ((s.cells[axis].high - s.cells[axis].low) >> (p->visit == VISIT_TAPS)) + 1;
     }
-    gr_vi longest = gr_max_i(steps[0], steps[1]), shortest = gr_min_i(steps[0], steps[1]);
-    gr_vi too_many = (longest > GR_MAX_STEPS) | (gr_min_i(longest, gr_splat_i(GR_MAX_STEPS)) * shortest > GR_MAX_CELLS);
-    for (int axis = 0; axis < 2; axis++) s.cells[axis] = limit_steps(p, s.cells[axis], too_many);
+    limit_cells(p, s.cells);
     if (j->bound->kind == GR_TEXTURE_VOLUME) {
         bound_volume(j, p, &s, out);
     } else {
@@ -198,13 +208,14 @@ static void add_filter_error(const job *j, const pass *p, gr_vi two_levels, colo
     gr_vf stages = mixes + (!linear ? 0.0f : volume ? 3.0f : 2.0f);
     gr_vf weights = (mixes + 1.0f) * (!linear ? 0.0f : volume ? 7 * GR_SPLIT_ERROR : 3 * GR_SPLIT_ERROR);
     weights += mixes * GR_SPLIT_ERROR * 2;
-    GR_EACH_BIT(c, j->components) {
+    EACH_COMPONENT(c, j) {
         const gr_range_component *k = j->shadow ? &j->view->outcome : &j->view->components[c];
         span texels = p->texels[c];
         gr_vf each = k->stage_absolute + (k->stage_relative + GR_SAMPLE_FLOAT_ERROR) * largest(texels);
         gr_vf error = (texels.high - texels.low) * weights + stages * each;
         span filtered = confine(widen(out->c[c], error), texels.low, texels.high);
-        out->c[c] = p->visit == VISIT_TAPS ? texels : choose(stages > 0.0f, filtered, texels);
+        out->c[c] = choose(stages > 0.0f, filtered, texels);
+        if (p->visit == VISIT_TAPS) out->c[c] = widen(texels, largest(texels) * GR_TAPS_ERROR);
     }
 }
 
@@ -230,7 +241,7 @@ static void run_pass(job *j, pass *p, span levels, color_span *result) {
         return;
     }
     add_filter_error(j, p, j->bound->mip_filter == GR_MIP_LINEAR ? last > first : gr_splat_i(0), &out);
-    GR_EACH_BIT(c, j->components) result->c[c] = choose(p->active, join(result->c[c], out.c[c]), result->c[c]);
+    EACH_COMPONENT(c, j) result->c[c] = choose(p->active, join(result->c[c], out.c[c]), result->c[c]);
 }
 
 #endif

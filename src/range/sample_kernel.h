@@ -87,7 +87,7 @@ static void run_places(job *j, span lod, color_span *result) {
 }
 
 /* Adds the error of decoding texels, which is concave in their value and so also bounds that of a mix. */
-static span finish_component(const job *j, const gr_range_component *k, span value) {
+GR_INLINE span finish_component(const job *j, const gr_range_component *k, span value) {
     if (j->bound->path == GR_TEXELS_INTEGER) return choose(j->lost, every_word(), value);
     gr_vf least = gr_splat_f(k->least), most = gr_splat_f(k->most);
     gr_vi finite = (gr_abs_f(value.low) < INFINITY) & (gr_abs_f(value.high) < INFINITY);

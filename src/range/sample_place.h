@@ -111,10 +111,11 @@ static void find_slopes(const job *j, int axes, slopes *s) {
 
 /* From the largest component of either step, to the larger of two things: the sum of one step's components, and the
  * long axis of the footprint's ellipse, as Direct3D 11 has it, with NVIDIA's error in a length. */
-static span scale_factor(span d[2][3], int axes) {
+GR_INLINE span scale_factor(span d[2][3], int axes) {
     gr_vf zero = gr_splat_f(0), least = zero, sum[2] = {zero, zero}, square[2] = {zero, zero};
     span dot = span_of(0, 0);
     for (int axis = 0; axis < axes; axis++) {
+        GR_UNROLL
         for (int way = 0; way < 2; way++) {
             gr_vf most = largest(d[way][axis]);
             least = gr_max_f(least, smallest(d[way][axis]));
@@ -196,7 +197,7 @@ GR_INLINE int_span round_outwards(span x) {
 }
 
 /* The levels that a clamped level of detail reads; a fraction is a mix of two. */
-static span choose_levels(const gr_view *view, span lod) {
+GR_INLINE span choose_levels(const gr_view *view, span lod) {
     float top = view->mip_filter == GR_MIP_NONE ? 0 : (float)(view->level_count - 1);
     lod = confine(lod, gr_splat_f(0), gr_splat_f(top));
     if (view->mip_filter != GR_MIP_NEAREST) return lod;

@@ -77,7 +77,8 @@ GR_INLINE void load_row(const uint8_t *base, gr_vi row, const gr_vi columns[2], 
     if (apart) texels[1] = gr_gather1(base, &at, 1);
 }
 
-GR_INLINE void bound_bytes(const job *j, pass *p, const sheet *s, visit kind, color_span *out) {
+/* Without `srgb`, no channel that is filtered linearly has it. */
+GR_INLINE void bound_bytes(const job *j, pass *p, const sheet *s, visit kind, bool srgb, color_span *out) {
     const gr_view *view = j->bound;
     gr_vi start = gr_table16(j->view->level_offset, s->level), pitch = gr_table16(j->view->row_pitch, s->level);
     if (view->kind != GR_TEXTURE_2D) start += s->slice * gr_table16(j->view->slice_pitch, s->level);
@@ -105,6 +106,7 @@ GR_INLINE void bound_bytes(const job *j, pass *p, const sheet *s, visit kind, co
         for (int c = 0; c < 4; c++) {
             if (!(j->components >> c & 1)) continue;
             byte_source from = source_of(view, c);
+            from.srgb &= srgb;
             const gr_vf corners[4] = {byte_value(t[0], from), byte_value(t[1], from), byte_value(t[2], from),
                                       byte_value(t[3], from)};
             values[c] = join(values[c], bilinear(corners, fx, fy));
@@ -121,9 +123,15 @@ GR_INLINE void bound_bytes(const job *j, pass *p, const sheet *s, visit kind, co
 static bool bound_sheet_quickly(const job *j, pass *p, const sheet *s, color_span *out) {
     if (j->view->split || (j->bound->path != GR_TEXELS_BYTES4 && j->bound->path != GR_TEXELS_SRGB4)) return false;
     switch (p->visit) {
-    case VISIT_LINEAR: bound_bytes(j, p, s, VISIT_LINEAR, out); return true;
-    case VISIT_NEAREST: bound_bytes(j, p, s, VISIT_NEAREST, out); return true;
-    case VISIT_TAPS: bound_bytes(j, p, s, VISIT_TAPS, out); return true;
+    case VISIT_LINEAR:
+        if (j->bound->path == GR_TEXELS_SRGB4) {
+            bound_bytes(j, p, s, VISIT_LINEAR, true, out);
+        } else {
+            bound_bytes(j, p, s, VISIT_LINEAR, false, out);
+        }
+        return true;
+    case VISIT_NEAREST: bound_bytes(j, p, s, VISIT_NEAREST, true, out); return true;
+    case VISIT_TAPS: bound_bytes(j, p, s, VISIT_TAPS, true, out); return true;
     default: return false;
     }
 }

@@ -53,8 +53,8 @@ GR_INLINE span reduce(span coord, uint32_t mode) {
 GR_INLINE span locate(const job *j, int axis, span coord, gr_vi texels, bool linear) {
     gr_vf size = gr_to_float(texels), last = size - 1.0f, half = gr_splat_f(linear ? 0.5f : 0);
     span p = add(scale(coord, size), j->offset[axis]);
-    /* A filter shaped as an ellipse reaches a texel further than a bilinear one. */
-    p = widen((span){p.low - half, p.high - half}, gr_splat_f(GR_SUBTEXEL_ERROR + (j->anisotropic ? 0.5f : 0)));
+    p = widen((span){p.low - half, p.high - half},
+              gr_splat_f(GR_SUBTEXEL_ERROR + (j->anisotropic ? GR_TAPS_MARGIN : 0)));
     switch (j->bound->address[axis]) {
     case GR_ADDRESS_REPEAT: return choose(p.high - p.low > size, (span){gr_splat_f(0), size}, p);
     case GR_ADDRESS_MIRROR: return choose(p.high - p.low > size + size, (span){gr_splat_f(-1), size}, p);

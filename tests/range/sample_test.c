@@ -100,3 +100,131 @@ Test(range_sample, random_lookups_hold_the_reference_on_every_instruction_set) {
         gr_store_destroy(c.store);
     }
 }
+
+/* A 64 x 64 texture with a box-filtered chain: waves, with a finer pattern of squares on them. */
+static gr_store *patterned_store(void) {
+    gr_store *store = make_store((gr_texture_desc){64, 64, .format = GR_FORMAT_RGBA8, .levels = 7});
+    for (uint32_t level = 0; level < 7; level++) {
+        for (uint32_t n = 0, side = 64 >> level; n < side * side; n++) {
+            uint32_t x = n % side, y = n / side;
+            uint8_t *texel = texel_at(store, level, x, y, 0);
+            texel[3] = 255;
+            for (int c = 0; c < 3 && level == 0; c++)
+                texel[c] = 88 + 60 * sin((x + c * y) * M_PI / 8) + 80 * ((x / 4 + y / 4) % 2);
+            for (int c = 0; c < 3 && level > 0; c++) {
+                uint32_t sum = 2;
+                for (uint32_t i = 0; i < 4; i++) sum += texel_at(store, level - 1, 2 * x + i % 2, 2 * y + i / 2, 0)[c];
+                texel[c] = sum / 4;
+            }
+        }
+    }
+    return store;
+}
+
+/* A turned square of 16 x 16 pixels, `step` texels apart, moved along its rows by `shift` pixels. */
+static void turned_square(sample_case *c, double angle, double step, double shift) {
+    c->batch = (gr_lookup_batch){.lanes = GR_BATCH, .coord = {&c->coord[0], &c->coord[1]}};
+    for (uint32_t lane = 0; lane < GR_BATCH; lane++) {
+        double x = lane / 4 % 8 * 2 + lane % 2 + shift, y = lane / 32 * 2 + lane / 2 % 2;
+        c->coord[0].f[lane] = 0.3 + (x * cos(angle) + y * sin(angle)) * step / 64;
+        c->coord[1].f[lane] = 0.1 + (y * cos(angle) - x * sin(angle)) * step / 64;
+    }
+    for (int k = 0; k < 4; k++) c->wanted[k] = true;
+}
+
+static double ideal_level(const sample_case *c, uint32_t lane, int k, uint32_t level) {
+    int side = 64 >> level;
+    double x = c->coord[0].f[lane] * (double)side - 0.5, y = c->coord[1].f[lane] * (double)side - 0.5, sum = 0;
+    for (int i = 0; i < 4; i++) {
+        int column = floor(x) + i % 2, row = floor(y) + i / 2;
+        double value = texel_at(c->store, level, column & (side - 1), row & (side - 1), 0)[k] / 255.0;
+        if (c->binding.srgb && k < 3) value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+        sum += value * (1 - fabs(x - column)) * (1 - fabs(y - row));
+    }
+    return sum;
+}
+
+Test(range_sample, the_specifications_real_numbers_are_inside) {
+    static sample_case c;
+    static ranges r;
+    rng random = {1};
+    c.store = patterned_store();
+    for (int round = 0; round < 200; round++) {
+        double lod = rng_float(&random, -2, 4.9f), angle = rng_float(&random, 0, 7), used = fmax(lod, 0);
+        c.binding = trilinear();
+        c.binding.level_count = 7;
+        c.binding.srgb = round % 2;
+        turned_square(&c, angle, exp2(lod), round);
+        bound(&(gr_range_store){c.store, c.store, NULL}, &c, &c, GR_ISA_SCALAR, &r);
+        for (uint32_t i = 0; i < 4 * GR_BATCH; i++) {
+            double share = used - floor(used);
+            float ideal =
+                ideal_level(&c, i / 4, i % 4, used) * (1 - share) + ideal_level(&c, i / 4, i % 4, used + 1) * share;
+            if (!holds(&r, i % 4, i / 4, gr_float_bits(ideal))) cr_assert_fail("round %d, result %u", round, i);
+        }
+        cr_assert(r.low[3].f[0] == 1 && r.high[3].f[0] == 1, "an opaque texture stays opaque");
+        cr_assert_eq(r.reasons.u[0] & GR_REASON_FILTER, GR_REASON_FILTER);
+        if (fabs(lod) > 1) cr_assert_eq(r.reasons.u[0] == GR_REASON_FILTER, lod < 0, "round %d", round);
+    }
+    gr_store_destroy(c.store);
+}
+
+Test(range_sample, faults_fall_outside_at_any_angle) {
+    static const struct {
+        const char *name;
+        float bias, shift, tint;
+        bool srgb;
+    } faults[] = {{"bias +1", .bias = 1},
+                  {"bias -1", .bias = -1},
+                  {"shift", .shift = 0.5f},
+                  {"sRGB", .srgb = true},
+                  {"tint", .tint = 0.03f}};
+    static sample_case c;
+    static ranges r;
+    static lanes got[4];
+    c.store = patterned_store();
+    for (size_t i = 0; i < 4 * GR_COUNT_OF(faults); i++) {
+        double angle = i % 4 * M_PI / 12, step = faults[i / 4].tint ? 0.5 : 2.5;
+        c.binding = trilinear();
+        c.binding.level_count = 7;
+        c.binding.srgb = faults[i / 4].srgb;
+        turned_square(&c, angle, step, 0);
+        bound(&(gr_range_store){c.store, c.store, NULL}, &c, &c, GR_ISA_SCALAR, &r);
+        c.binding.srgb = false;
+        c.binding.sampler.lod_bias = faults[i / 4].bias;
+        turned_square(&c, angle, step, faults[i / 4].shift);
+        gr_view view;
+        run_case(&c, GR_ISA_SCALAR, &view, got);
+        uint32_t outside = 0;
+        for (uint32_t lane = 0; lane < GR_BATCH; lane++) {
+            bool wrong = false;
+            for (int k = 0; k < 3; k++) {
+                float value = got[k].f[lane] * (1 + faults[i / 4].tint); /* with a level's room for the target */
+                wrong |= value < r.low[k].f[lane] - 1.0f / 255 || value > r.high[k].f[lane] + 1.0f / 255;
+            }
+            outside += wrong;
+        }
+        cr_expect_geq(outside, GR_BATCH / 4, "%s at %zu degrees shows in %u", faults[i / 4].name, i % 4 * 15, outside);
+    }
+    gr_store_destroy(c.store);
+}
+
+Test(range_sample, an_uncertain_texel_passes_on_its_range_and_reasons) {
+    static sample_case c;
+    static ranges r;
+    gr_range_store s = {make_store((gr_texture_desc){2, 1, .format = GR_FORMAT_R32F}), NULL,
+                        make_store((gr_texture_desc){2, 1, .format = GR_FORMAT_R8_UINT})};
+    fill_level(s.low, 0, (gr_color){{2}});
+    s.high = gr_store_clone(s.low);
+    put_texel(s.high, 0, 1, 0, 0, (gr_color){{5}});
+    *texel_at(s.reasons, 0, 1, 0, 0) = GR_REASON_EDGE;
+    c = (sample_case){.binding.level_count = 1, .wanted = {true}, .coord = {{.f = {0.25f, 0.75f, 0.5f, 0.4f}}}};
+    c.batch = (gr_lookup_batch){.lanes = 4, .coord = {c.coord}};
+    bound(&s, &c, &c, GR_ISA_SCALAR, &r);
+    for (int lane = 0; lane < 4; lane++) {
+        bool touched = lane == 1 || lane == 2;
+        cr_expect(r.low[0].f[lane] == 2 && r.high[0].f[lane] == (touched ? 5 : 2), "lane %d", lane);
+        cr_expect_eq(r.reasons.u[lane], touched ? GR_REASON_EDGE | GR_REASON_FILTER : 0, "lane %d", lane);
+    }
+    gr_store_destroy(s.low), gr_store_destroy(s.high), gr_store_destroy(s.reasons);
+}
