@@ -15,7 +15,7 @@ typedef struct gr_gpu_view gr_gpu_view;
 typedef struct gr_gpu_sampler gr_gpu_sampler;
 typedef struct gr_gpu_pipeline gr_gpu_pipeline;
 
-enum { GR_GPU_SAMPLED = 1, GR_GPU_FILTERED = 2, GR_GPU_TARGET = 4, GR_GPU_BLENDED = 8, GR_GPU_STORAGE = 16 };
+enum { GR_GPU_SAMPLED = 1, GR_GPU_FILTERED = 2, GR_GPU_TARGET = 4, GR_GPU_BLENDED = 8 };
 
 typedef struct gr_gpu_limits {
     char name[128];                      /* of the device and its driver */
@@ -28,9 +28,8 @@ typedef struct gr_gpu_limits {
 
 /* Binding N of a module is in descriptor set 1 for a fragment shader, and otherwise in set 0. */
 typedef enum gr_gpu_binding_kind {
-    GR_GPU_BIND_BUFFER,  /* a storage buffer */
-    GR_GPU_BIND_TEXTURE, /* with its sampler */
-    GR_GPU_BIND_IMAGE,
+    GR_GPU_BIND_BUFFER,   /* a storage buffer */
+    GR_GPU_BIND_TEXTURE,  /* with its sampler */
     GR_GPU_BIND_UNIFORMS, /* a uniform buffer of up to 65,536 bytes */
 } gr_gpu_binding_kind;
 
@@ -59,7 +58,7 @@ typedef struct gr_gpu_view_desc {
     gr_gpu_texture *texture;
     gr_texture_kind kind; /* an attachment is one level and one layer, face or slice, as GR_TEXTURE_2D */
     uint32_t first_level, level_count, first_layer, layer_count;
-    uint32_t use; /* GR_GPU_SAMPLED, which sees depth alone, GR_GPU_TARGET or GR_GPU_STORAGE */
+    uint32_t use; /* GR_GPU_SAMPLED, which sees depth alone, or GR_GPU_TARGET */
     bool srgb;
 } gr_gpu_view_desc;
 

@@ -66,6 +66,11 @@ gr_status gr_gpu_draw_chore(gr_gpu *gpu, const gr_draw_desc *desc) {
     return draw(gpu, desc, &job, false, true);
 }
 
+gr_status gr_gpu_draw_pieces(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_backdrop backdrop) {
+    gr_gpu_job job = {.aim = gr_gpu_aim_at(gpu, &desc->framebuffer), .backdrop = backdrop, .key = desc->sort_key};
+    return draw(gpu, desc, &job, desc->sorted, true);
+}
+
 gr_status gr_gpu_dispatch(gr_gpu *gpu, const gr_dispatch_desc *desc) {
     gr_gpu_stage stage = {.desc = &desc->compute, .shader = gr_gpu_shader_of(gpu, &desc->compute)};
     gr_gpu_pipeline *pipeline = NULL;

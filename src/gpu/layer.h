@@ -77,10 +77,17 @@ typedef struct gr_gpu_aim {
     uint32_t upside_down; /* devices know only the top-left rule, so the other is drawn into targets turned over */
 } gr_gpu_aim;
 
+/* A box of a draw's first target, which is copied to the same place in `image` just before the draw. */
+typedef struct gr_gpu_backdrop {
+    gr_gpu_image *image; /* NULL: none */
+    gr_box box;
+} gr_gpu_backdrop;
+
 /* A draw that needs nothing more from its command. */
 typedef struct gr_gpu_job {
     gr_gpu_aim aim;
     gr_gpu_draw draw;
+    gr_gpu_backdrop backdrop;
     uint64_t query;
     int64_t key;
     size_t order;
@@ -97,6 +104,7 @@ typedef struct gr_gpu {
     gr_gpu_cache modules, pipelines, samplers;
     gr_gpu_cache chores; /* handles of the sink's own shaders */
     float bias_units[3]; /* the device's, for D16, D24X8 and D24S8; 0: not yet measured */
+    gr_texture backdrop; /* what tints read */
     gr_sink *cpu;        /* made when it is first needed */
 
     gr_gpu_span *blocks; /* of upload memory; `offset` is how much is taken */
@@ -171,6 +179,8 @@ gr_status gr_gpu_wait(gr_gpu *gpu);
 gr_status gr_gpu_explain(gr_gpu *gpu, const char *what);
 /* Between commands, with no open run: waits, and takes back upload memory and retired textures. */
 gr_status gr_gpu_recycle(gr_gpu *gpu);
+/* The same, if much is spent and no run is open. */
+gr_status gr_gpu_recycle_if_full(gr_gpu *gpu);
 void gr_gpu_free_upload(gr_gpu *gpu);
 
 /* images.c */
@@ -287,6 +297,8 @@ gr_status gr_gpu_set_bias(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_st
 
 gr_status gr_gpu_draw_command(gr_gpu *gpu, const gr_draw_desc *desc);
 gr_status gr_gpu_draw_chore(gr_gpu *gpu, const gr_draw_desc *desc);
+/* A chore that joins the open run if it is sorted. */
+gr_status gr_gpu_draw_pieces(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_backdrop backdrop);
 gr_status gr_gpu_dispatch(gr_gpu *gpu, const gr_dispatch_desc *desc);
 
 /* lowered.c */
@@ -306,6 +318,11 @@ gr_status gr_gpu_fill(gr_gpu *gpu, const gr_draw_desc *state, gr_color value);
 gr_status gr_gpu_clear(gr_gpu *gpu, const gr_clear_desc *desc);
 /* The part of a rectangle that is in a framebuffer. NULL stands for all. */
 gr_rect gr_gpu_rect_within(const gr_rect *rect, uint32_t width, uint32_t height);
+
+/* polygons.c */
+
+gr_status gr_gpu_draw_polygons(gr_gpu *gpu, const gr_polygons_desc *desc);
+gr_status gr_gpu_apply_palette(gr_gpu *gpu, const gr_palette_desc *desc);
 
 /* blit.c */
 

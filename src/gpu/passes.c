@@ -80,9 +80,17 @@ static gr_status begin_pass(gr_gpu *gpu) {
     return GR_OK;
 }
 
+static void fill_backdrop(gr_gpu *gpu, const gr_gpu_target *target, const gr_gpu_backdrop *backdrop) {
+    gr_box box = backdrop->box;
+    gr_gpu_end_pass(gpu);
+    gpu->api->copy_texture(gpu->device, target->image->texture, target->level, box, backdrop->image->texture, 0,
+                           (uint32_t[]){box.x, box.y, 0});
+}
+
 gr_status gr_gpu_issue(gr_gpu *gpu, const gr_gpu_job *job) {
     if (job->query && gpu->counter_count == GR_GPU_COUNTERS) GR_TRY(gr_gpu_wait(gpu));
     GR_TRY(take_aim(gpu, &job->aim));
+    if (job->backdrop.image) fill_backdrop(gpu, job->aim.targets, &job->backdrop);
     if (!gpu->in_pass) GR_TRY(begin_pass(gpu));
     gr_gpu_draw draw = job->draw;
     draw.counter = job->query ? (int32_t)gpu->counter_count : -1;

@@ -5,6 +5,10 @@
 
 enum { MAX_SPENT = 128 << 20 };
 
+gr_status gr_gpu_recycle_if_full(gr_gpu *gpu) {
+    return gpu->spent > MAX_SPENT && !gpu->run_count ? gr_gpu_recycle(gpu) : GR_OK;
+}
+
 /* Gives, once, the failure of a shader. */
 static gr_status report(gr_gpu *gpu) {
     uint32_t word = 0;
@@ -42,8 +46,8 @@ static gr_status run(gr_gpu *gpu, const gr_command *command) {
     case GR_COMMAND_BLIT: return gr_gpu_blit(gpu, command->blit);
     case GR_COMMAND_CLEAR: return gr_gpu_clear(gpu, command->clear);
     case GR_COMMAND_DRAW: return gr_gpu_draw_command(gpu, command->draw);
-    case GR_COMMAND_DRAW_POLYGONS: return GR_GPU_REFUSE(gpu, "%s", "draw polygons of indices");
-    case GR_COMMAND_APPLY_PALETTE: return GR_GPU_REFUSE(gpu, "%s", "apply a palette");
+    case GR_COMMAND_DRAW_POLYGONS: return gr_gpu_draw_polygons(gpu, command->polygons);
+    case GR_COMMAND_APPLY_PALETTE: return gr_gpu_apply_palette(gpu, command->palette);
     case GR_COMMAND_DISPATCH: GR_TRY(gr_gpu_dispatch(gpu, command->dispatch)); return finish(gpu);
     case GR_COMMAND_PRESENT:
     case GR_COMMAND_FINISH: return finish(gpu);
@@ -71,8 +75,7 @@ static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *err
     gr_gpu *gpu = (gr_gpu *)sink;
     gpu->error = error;
     if (ends_run(command->kind)) GR_TRY(gr_gpu_end_run(gpu));
-    bool must_happen = command->kind == GR_COMMAND_DESTROY;
-    if (gpu->spent > MAX_SPENT && !gpu->run_count && !must_happen) GR_TRY(gr_gpu_recycle(gpu));
+    if (command->kind != GR_COMMAND_DESTROY) GR_TRY(gr_gpu_recycle_if_full(gpu));
     return run(gpu, command);
 }
 

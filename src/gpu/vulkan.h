@@ -170,8 +170,7 @@ gr_status gr_vulkan_finish(gr_gpu_device *device, uint64_t *counters, uint32_t c
 
 static inline VkDescriptorType gr_vulkan_descriptor_type(uint32_t kind) {
     if (kind == GR_GPU_BIND_UNIFORMS) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    if (kind == GR_GPU_BIND_BUFFER) return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    return kind == GR_GPU_BIND_IMAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    return kind == GR_GPU_BIND_BUFFER ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
 /* Ours are Vulkan's, after GR_COMPARE_OFF. */

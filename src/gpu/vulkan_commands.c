@@ -68,7 +68,7 @@ bool gr_vulkan_bind(gr_gpu_device *device, VkPipelineBindPoint point, const gr_g
                                            .dstBinding = i,
                                            .descriptorCount = 1,
                                            .descriptorType = gr_vulkan_descriptor_type(kind)};
-        if (kind == GR_GPU_BIND_BUFFER || kind == GR_GPU_BIND_UNIFORMS) {
+        if (kind != GR_GPU_BIND_TEXTURE) {
             const VkPhysicalDeviceLimits *has = &device->properties.limits;
             if (binding->size > (kind == GR_GPU_BIND_BUFFER ? has->maxStorageBufferRange : has->maxUniformBufferRange))
                 return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "%s cannot bind a buffer of %" PRIu32 " bytes",
@@ -76,8 +76,8 @@ bool gr_vulkan_bind(gr_gpu_device *device, VkPipelineBindPoint point, const gr_g
             buffers[i] = (VkDescriptorBufferInfo){binding->buffer->handle, binding->offset, binding->size};
             writes[i].pBufferInfo = &buffers[i];
         } else {
-            images[i] = (VkDescriptorImageInfo){kind == GR_GPU_BIND_TEXTURE ? binding->sampler->handle : VK_NULL_HANDLE,
-                                                binding->view->handle, VK_IMAGE_LAYOUT_GENERAL};
+            images[i] =
+                (VkDescriptorImageInfo){binding->sampler->handle, binding->view->handle, VK_IMAGE_LAYOUT_GENERAL};
             writes[i].pImageInfo = &images[i];
         }
     }

@@ -89,7 +89,6 @@ static uint8_t uses_of(gr_gpu_device *device, VkFormat format) {
     if (has & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) uses |= GR_GPU_TARGET;
     if (has & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) uses |= GR_GPU_TARGET;
     if (has & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) uses |= GR_GPU_BLENDED;
-    if (has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) uses |= GR_GPU_STORAGE;
     return uses;
 }
 

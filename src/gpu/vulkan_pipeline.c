@@ -39,7 +39,6 @@ static bool make_set_layout(gr_gpu_device *device, gr_gpu_pipeline *pipeline, ui
     uint32_t most[] = {
         [GR_GPU_BIND_BUFFER] = has->maxPerStageDescriptorStorageBuffers,
         [GR_GPU_BIND_TEXTURE] = gr_min_u32(has->maxPerStageDescriptorSamplers, has->maxPerStageDescriptorSampledImages),
-        [GR_GPU_BIND_IMAGE] = has->maxPerStageDescriptorStorageImages,
         [GR_GPU_BIND_UNIFORMS] = has->maxPerStageDescriptorUniformBuffers,
     };
     VkDescriptorSetLayoutBinding bindings[GR_GPU_MAX_BINDINGS];
@@ -48,7 +47,7 @@ static bool make_set_layout(gr_gpu_device *device, gr_gpu_pipeline *pipeline, ui
         uint8_t kind = pipeline->kinds[set][i] = module->kinds[i];
         if (!most[kind]--)
             return gr_backend_fail(device, GR_ERR_UNSUPPORTED, "a shader binds more %s than %s allows",
-                                   kind == GR_GPU_BIND_BUFFER ? "buffers" : "textures", device->limits.name);
+                                   kind == GR_GPU_BIND_TEXTURE ? "textures" : "buffers", device->limits.name);
         bindings[i] = (VkDescriptorSetLayoutBinding){i, gr_vulkan_descriptor_type(kind), 1, stage, NULL};
     }
     VkDescriptorSetLayoutCreateInfo info = {

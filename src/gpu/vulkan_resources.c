@@ -42,15 +42,13 @@ static VkImageUsageFlags usage_of(gr_format format, uint32_t uses) {
     bool color = gr_vulkan_aspects(format) == VK_IMAGE_ASPECT_COLOR_BIT;
     VkImageUsageFlags target =
         color ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    return (uses & GR_GPU_SAMPLED ? VK_IMAGE_USAGE_SAMPLED_BIT : 0u) | (uses & GR_GPU_TARGET ? target : 0u) |
-           (uses & GR_GPU_STORAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0u);
+    return (uses & GR_GPU_SAMPLED ? VK_IMAGE_USAGE_SAMPLED_BIT : 0u) | (uses & GR_GPU_TARGET ? target : 0u);
 }
 
 static VkImageCreateInfo describe_image(const gr_gpu_device *device, const gr_texture_desc *desc) {
     bool volume = desc->kind == GR_TEXTURE_VOLUME;
     bool cube = desc->kind == GR_TEXTURE_CUBE || desc->kind == GR_TEXTURE_CUBE_ARRAY;
     uint32_t uses = device->limits.formats[desc->format][0];
-    if (desc->samples > 1) uses &= ~(uint32_t)GR_GPU_STORAGE;
     return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .flags = (device->limits.formats[desc->format][1] ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0u) |

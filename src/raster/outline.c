@@ -71,26 +71,21 @@ static uint32_t cut_by(side s, const gr_corner *from, uint32_t count, gr_corner 
 }
 
 /* Sutherland-Hodgman. False if nothing is left. */
-static bool cut(gr_geometry *g, gr_outline *outline, gr_bounds inside) {
+static bool cut(gr_outline *outline, gr_bounds inside, gr_corner room[2][GR_CUT_CORNERS]) {
     const side sides[] = {
         {inside.x0, false, false}, {inside.x1, false, true}, {inside.y0, true, false}, {inside.y1, true, true}};
     for (size_t i = 0; i < GR_COUNT_OF(sides); i++) {
-        outline->count = cut_by(sides[i], outline->corners, outline->count, g->cut[i % 2], outline->polygon.mapping);
-        outline->corners = g->cut[i % 2];
+        outline->count = cut_by(sides[i], outline->corners, outline->count, room[i % 2], outline->polygon.mapping);
+        outline->corners = room[i % 2];
     }
     if (outline->count < 3) return false;
-    outline->corners = gr_arena_copy(&g->arena, outline->corners, outline->count * sizeof(gr_corner));
-    if (!outline->corners) {
-        g->failure = GR_ERR_MEMORY;
-        return false;
-    }
     outline->bounds = pixels_of(outline, extent_of(outline->corners, outline->count));
     return !gr_bounds_empty(outline->bounds);
 }
 
-/* False if it has no pixels. */
-static bool make_outline(gr_geometry *g, gr_outline *outline, gr_corner *corners) {
-    gr_polygon polygon = outline->polygon;
+GR_INLINE bool make_outline(gr_outline *outline, const gr_polygon_plan *plan, gr_polygon polygon, gr_corner *corners,
+                            gr_corner room[2][GR_CUT_CORNERS]) {
+    *outline = (gr_outline){.plan = plan, .corners = corners, .polygon = polygon, .count = polygon.corner_count};
     gr_bounds extent = extent_of(corners, outline->count), clip = outline->plan->clip;
     outline->bounds = pixels_of(outline, extent);
     if (gr_bounds_empty(outline->bounds)) return false;
@@ -100,7 +95,12 @@ static bool make_outline(gr_geometry *g, gr_outline *outline, gr_corner *corners
                         clip.y1 * GR_CORNER_ONE - 1};
     if (extent.x0 >= inside.x0 && extent.y0 >= inside.y0 && extent.x1 <= inside.x1 && extent.y1 <= inside.y1)
         return true;
-    return outline->count < 3 || (polygon.flags & GR_POLYGON_UNCUT) || cut(g, outline, inside);
+    return outline->count < 3 || (polygon.flags & GR_POLYGON_UNCUT) || cut(outline, inside, room);
+}
+
+bool gr_outline_make(gr_outline *outline, const gr_polygon_plan *plan, gr_polygon polygon, gr_corner *corners,
+                     gr_corner room[2][GR_CUT_CORNERS]) {
+    return make_outline(outline, plan, polygon, corners, room);
 }
 
 void gr_outline_polygons(gr_geometry *g, const gr_polygon_run *run, uint32_t count) {
@@ -112,10 +112,13 @@ void gr_outline_polygons(gr_geometry *g, const gr_polygon_run *run, uint32_t cou
     gr_corner *corners = run->corners;
     for (uint32_t i = 0; i < count; corners += run->polygons[i++].corner_count) {
         gr_outline *outline = &outlines[g->kept_count];
-        gr_polygon polygon = run->polygons[i];
-        *outline =
-            (gr_outline){.plan = run->plan, .corners = corners, .polygon = polygon, .count = polygon.corner_count};
-        if (!make_outline(g, outline, corners)) continue;
+        if (!make_outline(outline, run->plan, run->polygons[i], corners, g->cut)) continue;
+        if (outline->corners != corners)
+            outline->corners = gr_arena_copy(&g->arena, outline->corners, outline->count * sizeof(gr_corner));
+        if (!outline->corners) {
+            g->failure = GR_ERR_MEMORY;
+            continue;
+        }
         g->spans[g->kept_count] = gr_span_of(g->grid, outline->bounds);
         g->kept[g->kept_count] = (gr_prim){.v = {(uint16_t)g->kept_count}};
         g->kept_count++;

@@ -72,6 +72,11 @@ GR_INLINE const uint8_t *gr_table_row(const gr_polygon_plan *plan, uint32_t row)
 /* The point that lies `part` of `whole` of the way from `a` to `b` on the screen. 0 <= part <= whole, and whole > 0. */
 gr_corner gr_corner_between(const gr_corner *a, const gr_corner *b, uint32_t part, uint32_t whole, gr_mapping mapping);
 
+/* Cuts and measures a polygon; false if it has no pixels. The outline's corners are `corners`, whose depths may change,
+ * or lie in `room`. Of the plan's textures only the sizes are read. */
+bool gr_outline_make(gr_outline *outline, const gr_polygon_plan *plan, gr_polygon polygon, gr_corner *corners,
+                     gr_corner room[2][GR_CUT_CORNERS]);
+
 /* `y` is a row of the outline's bounds. The span is within the clip rectangle, and may be empty. */
 gr_span gr_span_at(const gr_outline *outline, int32_t y);
 

@@ -9,7 +9,7 @@ typedef struct maker {
     uint32_t width, height;
     gr_texture textures[TEXTURES];
     gr_polygons_desc desc;
-    gr_shader shader;
+    gr_shader shader; /* of triangles; 0: there are none */
 } maker;
 
 static int32_t between(maker *m, int32_t low, int32_t high) {
@@ -85,6 +85,7 @@ static void draw_polygons(maker *m) {
 }
 
 static void draw_triangle(maker *m) {
+    if (!m->shader.id) return;
     float points[3][2];
     for (int i = 0; i < 6; i++) points[i / 2][i % 2] = rng_float(&m->random, -1, 1);
     gr_draw_desc desc = {.framebuffer.color = {m->desc.target},
@@ -140,7 +141,7 @@ static gr_hash present(maker *m) {
     return hash_picture(m->context, desc.picture, m->width, m->height);
 }
 
-gr_hash polygon_scene(gr_context *context, uint32_t seed) {
+static gr_hash draw_scene(gr_context *context, uint32_t seed, bool triangles) {
     maker m = {.context = context, .random = {seed}};
     m.width = between(&m, 1, 200);
     m.height = between(&m, 1, 140);
@@ -152,8 +153,12 @@ gr_hash polygon_scene(gr_context *context, uint32_t seed) {
     m.desc.target.texture = noise(&m, m.width, m.height);
     gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
     gr_ir_output(ir, 0, gr_ir_input(ir, 0));
-    RIG_CALL(&m, gr_shader_create(context, &(gr_shader_desc){.ir = ir}, &m.shader));
+    if (triangles) RIG_CALL(&m, gr_shader_create(context, &(gr_shader_desc){.ir = ir}, &m.shader));
     gr_ir_destroy(ir);
     for (int step = 0; step < 16; step++) take_step(&m);
     return present(&m);
 }
+
+gr_hash polygon_scene(gr_context *context, uint32_t seed) { return draw_scene(context, seed, true); }
+
+gr_hash polygon_scene_without_triangles(gr_context *context, uint32_t seed) { return draw_scene(context, seed, false); }
