@@ -21,5 +21,6 @@
 #include "sh_files.h"
 #include "sh_shape.h"
 #include "state.h"
+#include "verify.h"
 
 #endif

@@ -1,10 +1,8 @@
 /* goldrast check: compares every input of a folder with its golden. */
-#include "cli/check_suite.h"
+#include "cli/batch.h"
 #include "cli/command.h"
-#include "cli/options.h"
 #include "cli/text.h"
 
-#include <fnmatch.h>
 #include <goldrast/compare.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,14 +11,9 @@
 enum { PATH_BYTES = 8192, MESSAGE_BYTES = 256 };
 
 typedef struct check {
-    gr_option_list filters;
-    uint32_t shard, shards; /* the first is 1 */
-    const char *goldens_folder, *junit_path, *report_folder;
-    bool json;
+    gr_batch batch;
+    const char *goldens_folder;
     gr_suite suite;
-    gr_report *report; /* NULL unless a file of results is wanted */
-    bool report_failed;
-    size_t total, counts[GR_RESULT_STATUS_COUNT];
 } check;
 
 /* A path that is cut short here is longer than any that can be opened. */
@@ -31,7 +24,7 @@ static const char *golden_path(const check *c, const char *name, char path[PATH_
 }
 
 static const char *actual_path(const check *c, const char *name, char path[PATH_BYTES]) {
-    snprintf(path, PATH_BYTES, "%s/actual/%s.png", c->report_folder, name);
+    snprintf(path, PATH_BYTES, "%s/actual/%s.png", c->batch.report_folder, name);
     return path;
 }
 
@@ -75,7 +68,7 @@ static gr_status judge(void *user, gr_case *item, const gr_input_picture *pictur
         snprintf(text + strlen(text), sizeof text - strlen(text), "; the input ends early, after frame %" PRIu32,
                  picture->frame);
     item->message = strdup(text);
-    if (status != GR_OK || !c->report_folder) return status;
+    if (status != GR_OK || !c->batch.report_folder) return status;
     gr_files_make_parent(actual_path(c, item->name, path)); /* a failure shows in the write */
     return gr_image_write_png(&picture->image, path, error);
 }
@@ -96,14 +89,12 @@ static void print_json(const gr_result *result, bool first) {
 
 static void publish(check *c, const gr_result *result) {
     const char *message = result->message ? result->message : "out of memory for the message";
-    if (c->json) print_json(result, c->total == 0);
+    if (c->batch.json) print_json(result, c->batch.total == 0);
     if (result->status == GR_RESULT_ERROR)
         gr_command_fail("%s: %s", result->name, message);
-    else if (!c->json && result->status != GR_RESULT_PASSED)
+    else if (!c->batch.json && result->status != GR_RESULT_PASSED)
         printf("%-7s  %s: %s\n", gr_result_status_name(result->status), result->name, message);
-    c->total++;
-    c->counts[result->status]++;
-    if (c->report && !c->report_failed) c->report_failed = !gr_report_add(c->report, result);
+    gr_batch_add(&c->batch, result);
 }
 
 static void finish(void *user, const gr_case *item) {
@@ -117,29 +108,15 @@ static void finish(void *user, const gr_case *item) {
                         .actual_hash = item->hash.text[0] ? item->hash.text : NULL,
                         .seconds = item->seconds};
     if (item->status == GR_RESULT_DIFFERS) result.expected_path = golden_path(c, item->name, golden);
-    if (c->report_folder && (item->status == GR_RESULT_DIFFERS || item->status == GR_RESULT_MISSING))
+    if (c->batch.report_folder && (item->status == GR_RESULT_DIFFERS || item->status == GR_RESULT_MISSING))
         result.actual_path = actual_path(c, item->name, actual);
     publish(c, &result);
-}
-
-static bool passes_filters(const check *c, const char *name) {
-    for (size_t i = 0; i < c->filters.count; i++)
-        if (strcmp(c->filters.items[i], name) == 0 || fnmatch(c->filters.items[i], name, 0) == 0) return true;
-    return c->filters.count == 0;
-}
-
-/* Shards take turns, so that the heavy inputs of one subfolder are spread. Gives the number before sharding. */
-static size_t select_cases(check *c) {
-    size_t count = 0;
-    for (size_t i = 0; i < c->suite.count; i++)
-        if (passes_filters(c, c->suite.cases[i].name)) c->suite.cases[i].selected = count++ % c->shards == c->shard - 1;
-    return count;
 }
 
 static void name_orphans(check *c) {
     for (size_t i = 0; gr_goldens_name(c->suite.goldens, i); i++) {
         const char *name = gr_goldens_name(c->suite.goldens, i);
-        if (gr_suite_find(&c->suite, name) || !passes_filters(c, name)) continue;
+        if (gr_suite_find(&c->suite, name) || !gr_batch_wants(&c->batch, name)) continue;
         publish(c, &(gr_result){.name = name,
                                 .status = GR_RESULT_ORPHAN,
                                 .message = "this golden has no input; 'goldrast bless --prune' removes it",
@@ -148,16 +125,17 @@ static void name_orphans(check *c) {
 }
 
 static void print_json_summary(const check *c) {
-    fputs(c->total ? "\n], \"counts\": {" : "{\"results\": [], \"counts\": {", stdout);
-    for (gr_result_status status = GR_RESULT_PASSED; status < GR_RESULT_STATUS_COUNT; status++)
-        printf("%s\"%s\": %zu", status ? ", " : "", gr_result_status_name(status), c->counts[status]);
+    fputs(c->batch.total ? "\n], \"counts\": {" : "{\"results\": [], \"counts\": {", stdout);
+    for (gr_result_status status = GR_RESULT_PASSED; status <= GR_RESULT_ERROR; status++)
+        printf("%s\"%s\": %zu", status ? ", " : "", gr_result_status_name(status), c->batch.counts[status]);
     puts("}}");
 }
 
 static void print_summary(const check *c, bool mismatch) {
-    static const char *const words[GR_RESULT_STATUS_COUNT] = {"passed", "different", "missing", "orphaned", "in error"};
-    for (gr_result_status status = GR_RESULT_PASSED; status < GR_RESULT_STATUS_COUNT; status++)
-        if (!status || c->counts[status]) printf("%s%zu %s", status ? ", " : "", c->counts[status], words[status]);
+    static const char *const words[] = {"passed", "different", "missing", "orphaned", "in error"};
+    for (gr_result_status status = GR_RESULT_PASSED; status <= GR_RESULT_ERROR; status++)
+        if (!status || c->batch.counts[status])
+            printf("%s%zu %s", status ? ", " : "", c->batch.counts[status], words[status]);
     putchar('\n');
     if (!mismatch) return;
     uint32_t rules = gr_goldens_rules(c->suite.goldens);
@@ -175,63 +153,33 @@ static void print_summary(const check *c, bool mismatch) {
     putchar('\n');
 }
 
-static bool write_files(const check *c) {
-    if (c->report_failed) return false;
-    bool written = !c->junit_path || gr_report_write_junit(c->report, c->junit_path);
-    if (!c->report_folder) return written;
-    char *page = gr_files_join(c->report_folder, "index.html");
-    bool has_page = page && gr_report_write_html(c->report, page);
-    if (has_page && !c->json) printf("Report: %s\n", page);
-    free(page);
-    return written && has_page;
-}
-
 static gr_exit check_suite(check *c) {
-    if (!select_cases(c)) return gr_command_fail("no input in \"%s\" matches --filter", c->suite.folder);
-    if (c->junit_path || c->report_folder) {
-        c->report = gr_report_create(c->suite.folder);
-        if (!c->report) return GR_EXIT_ERROR;
-        gr_report_set_goldens(c->report, c->goldens_folder);
-    }
+    if (!gr_batch_begin(&c->batch, &c->suite, "check")) return GR_EXIT_ERROR;
+    if (c->batch.report) gr_report_set_goldens(c->batch.report, c->goldens_folder);
     if (!gr_suite_run(&c->suite, &(gr_suite_task){.judge = judge, .finish = finish, .user = c})) return GR_EXIT_ERROR;
-    if (c->shard == 1) name_orphans(c);
-    bool mismatch = c->counts[GR_RESULT_DIFFERS] || c->counts[GR_RESULT_MISSING];
-    if (c->json)
+    if (c->batch.shard == 1) name_orphans(c);
+    bool mismatch = c->batch.counts[GR_RESULT_DIFFERS] || c->batch.counts[GR_RESULT_MISSING];
+    if (c->batch.json)
         print_json_summary(c);
     else
         print_summary(c, mismatch);
-    if (!write_files(c) || c->counts[GR_RESULT_ERROR]) return GR_EXIT_ERROR;
+    if (!gr_batch_write_reports(&c->batch) || c->batch.counts[GR_RESULT_ERROR]) return GR_EXIT_ERROR;
     return mismatch ? GR_EXIT_MISMATCH : GR_EXIT_OK;
-}
-
-static bool read_shard(const char *text, check *c) {
-    char first[16];
-    size_t length = strcspn(text, "/");
-    if (!text[length] || length >= sizeof first) return false;
-    snprintf(first, sizeof first, "%.*s", (int)length, text);
-    return gr_options_number(first, &c->shard) && gr_options_number(text + length + 1, &c->shards) && c->shard >= 1 &&
-           c->shard <= c->shards;
 }
 
 static gr_exit run(int count, char **arguments) {
     check c = {0};
-    const char *shard = "1/1";
     const gr_option options[] = {
-        {.name = "filter", .list = &c.filters},
-        {.name = "shard", .text = &shard},
         {.name = "goldens", .text = &c.goldens_folder},
-        {.name = "junit", .text = &c.junit_path},
-        {.name = "report", .text = &c.report_folder},
-        {.name = "json", .flag = &c.json},
+        GR_BATCH_OPTIONS(&c.batch),
         {0},
     };
     count = gr_options_parse("check", options, count, arguments);
     if (count < 0) return GR_EXIT_ERROR;
     if (count != 1) return gr_command_fail("check takes one folder; see 'goldrast check --help'");
-    if (!read_shard(shard, &c)) return gr_command_fail("--shard is \"%s\"; use I/N, with I from 1 to N", shard);
-    if (c.report_folder && !*c.report_folder) return gr_command_fail("--report is empty; give a folder");
+    if (!gr_batch_check_options(&c.batch)) return GR_EXIT_ERROR;
     gr_exit status = gr_suite_open(&c.suite, arguments[0], c.goldens_folder) ? check_suite(&c) : GR_EXIT_ERROR;
-    gr_report_destroy(c.report);
+    gr_report_destroy(c.batch.report);
     gr_suite_close(&c.suite);
     return status;
 }

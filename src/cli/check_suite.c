@@ -12,7 +12,7 @@
 typedef struct suite_run {
     gr_suite *suite;
     const gr_suite_task *task;
-    gr_context_desc context;
+    uint32_t threads; /* of each worker */
     atomic_size_t next;
     bool shows_progress;
     size_t selected;
@@ -45,7 +45,6 @@ static bool find_cases(gr_suite *suite) {
 }
 
 static gr_exit open_suite(gr_suite *suite) {
-    gr_error error;
     if (!gr_files_list(suite->folder, &suite->files)) return GR_EXIT_ERROR;
     if (!find_cases(suite)) return gr_command_fail("out of memory");
     if (!suite->count)
@@ -53,14 +52,21 @@ static gr_exit open_suite(gr_suite *suite) {
     for (const gr_case *item = suite->cases + 1; item < suite->cases + suite->count; item++)
         if (by_name(item - 1, item) == 0)
             return gr_command_fail("\"%s\" and \"%s\" would share a golden; rename one", item[-1].file, item->file);
-    if (gr_goldens_open(suite->goldens_folder, &suite->goldens, &error) != GR_OK)
-        return gr_command_fail("%s", error.message);
     return GR_EXIT_OK;
 }
 
-bool gr_suite_open(gr_suite *suite, const char *folder, const char *goldens_folder) {
-    *suite = (gr_suite){.folder = folder, .goldens_folder = goldens_folder ? goldens_folder : folder};
+bool gr_suite_open_inputs(gr_suite *suite, const char *folder) {
+    *suite = (gr_suite){.folder = folder};
     return open_suite(suite) == GR_EXIT_OK;
+}
+
+bool gr_suite_open(gr_suite *suite, const char *folder, const char *goldens_folder) {
+    gr_error error;
+    if (!gr_suite_open_inputs(suite, folder)) return false;
+    suite->goldens_folder = goldens_folder ? goldens_folder : folder;
+    if (gr_goldens_open(suite->goldens_folder, &suite->goldens, &error) == GR_OK) return true;
+    gr_command_fail("%s", error.message);
+    return false;
 }
 
 void gr_suite_close(gr_suite *suite) {
@@ -88,32 +94,51 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static gr_status render_and_judge(const suite_run *run, gr_context **context, gr_case *item, gr_error *error) {
-    gr_status status = *context ? GR_OK : gr_context_create(&run->context, context, error);
+gr_status gr_worker_context(gr_worker *worker, gr_sink_kind sink, gr_context **context, gr_error *error) {
+    gr_context_desc desc = {.threads = worker->threads, .sink = sink};
+    gr_status status = worker->contexts[sink] ? GR_OK : gr_context_create(&desc, &worker->contexts[sink], error);
+    *context = worker->contexts[sink];
+    return status;
+}
+
+void gr_worker_reset(gr_worker *worker) {
+    for (int sink = 0; sink < GR_SINK_COUNT; sink++) gr_context_destroy(worker->contexts[sink]);
+    *worker = (gr_worker){.threads = worker->threads};
+}
+
+static gr_status render_and_judge(const gr_suite_task *task, gr_case *item, const char *path, gr_worker *worker,
+                                  gr_error *error) {
+    gr_context *context = NULL;
+    gr_input_picture picture;
+    gr_status status = gr_worker_context(worker, GR_SINK_CPU, &context, error);
+    if (status == GR_OK) status = gr_input_render(context, path, NULL, &picture, error);
     if (status != GR_OK) return status;
+    status = task->judge(task->user, item, &picture, error);
+    free(picture.image.pixels);
+    return status;
+}
+
+static gr_status examine(const suite_run *run, gr_worker *worker, gr_case *item, gr_error *error) {
+    const gr_suite_task *task = run->task;
     char *path = gr_files_join(run->suite->folder, item->file);
     if (!path) {
         *error = (gr_error){GR_ERR_MEMORY, "out of memory"};
         return GR_ERR_MEMORY;
     }
-    gr_input_picture picture;
-    status = gr_input_render(*context, path, NULL, &picture, error);
+    gr_status status = task->examine ? task->examine(task->user, item, path, worker, error)
+                                     : render_and_judge(task, item, path, worker, error);
     free(path);
-    if (status != GR_OK) return status;
-    status = run->task->judge(run->task->user, item, &picture, error);
-    free(picture.image.pixels);
     return status;
 }
 
-static void run_case(const suite_run *run, gr_context **context, gr_case *item) {
+static void run_case(const suite_run *run, gr_worker *worker, gr_case *item) {
     double start = now();
     gr_error error;
-    if (render_and_judge(run, context, item, &error) != GR_OK) {
+    if (examine(run, worker, item, &error) != GR_OK) {
         item->status = GR_RESULT_ERROR;
         free(item->message);
         item->message = strdup(error.message);
-        gr_context_destroy(*context); /* so that nothing of a bad input reaches the next */
-        *context = NULL;
+        gr_worker_reset(worker); /* so that nothing of a bad input reaches the next */
     }
     item->seconds = now() - start;
 }
@@ -140,14 +165,14 @@ static void complete(suite_run *run, gr_case *item) {
 
 static void *work(void *data) {
     suite_run *run = data;
-    gr_context *context = NULL;
+    gr_worker worker = {.threads = run->threads};
     for (size_t i = run->next++; i < run->suite->count; i = run->next++) {
         if (run->task->stop && *run->task->stop) break;
         if (!run->suite->cases[i].selected) continue;
-        run_case(run, &context, &run->suite->cases[i]);
+        run_case(run, &worker, &run->suite->cases[i]);
         complete(run, &run->suite->cases[i]);
     }
-    gr_context_destroy(context);
+    gr_worker_reset(&worker);
     return NULL;
 }
 
@@ -176,7 +201,7 @@ bool gr_suite_run(gr_suite *suite, const gr_suite_task *task) {
 
     /* Whole inputs share out better than tiles do, so a context gets several threads only when inputs are few. */
     uint32_t workers = run.selected < threads ? (uint32_t)run.selected : threads, started = 0;
-    run.context = (gr_context_desc){.threads = threads / workers, .sink = GR_SINK_CPU};
+    run.threads = threads / workers;
     pthread_t helpers[GR_MAX_THREADS];
     while (started + 1 < workers && pthread_create(&helpers[started], NULL, work, &run) == 0) started++;
     work(&run);

@@ -25,6 +25,7 @@ extern const gr_command gr_command_pixel;
 extern const gr_command gr_command_render;
 extern const gr_command gr_command_run;
 extern const gr_command gr_command_sh;
+extern const gr_command gr_command_verify;
 
 /* Prints "goldrast: " and the message on the standard error, and returns GR_EXIT_ERROR. */
 gr_exit gr_command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

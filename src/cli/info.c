@@ -12,24 +12,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Of the kinds of step that are listed. Those with a plural are counted. */
-static const struct {
-    const char *one, *many;
-} step_names[] = {
-    [GR_STEP_CREATE_BUFFER] = {"buffer", "buffers"},
-    [GR_STEP_CREATE_TEXTURE] = {"texture", "textures"},
-    [GR_STEP_CREATE_SHADER] = {"shader", "shaders"},
-    [GR_STEP_CREATE_QUERY] = {"query", "queries"},
-    [GR_STEP_WRITE_BUFFER] = {"write_buffer", "buffer_writes"},
-    [GR_STEP_WRITE_TEXTURE] = {"write_texture", "texture_writes"},
-    [GR_STEP_BLIT] = {"blit", "blits"},
-    [GR_STEP_CLEAR] = {"clear", "clears"},
-    [GR_STEP_DRAW] = {"draw", "draws"},
-    [GR_STEP_DISPATCH] = {"dispatch", "dispatches"},
-    [GR_STEP_DRAW_POLYGONS] = {"draw_polygons", NULL},
-    [GR_STEP_APPLY_PALETTE] = {"apply_palette", NULL},
-};
-
 typedef struct listing {
     gr_records out;
     gr_input_request request;
@@ -55,7 +37,7 @@ static gr_status count_step(gr_walk *walk, const gr_step *step) {
 
 static void print_counts(listing *l, gr_step_kind first, gr_step_kind last) {
     for (gr_step_kind kind = first; kind <= last; kind++) {
-        gr_record_integer(&l->out, step_names[kind].many, l->counts[kind]);
+        gr_record_integer(&l->out, gr_step_names[kind].many, l->counts[kind]);
         l->counts[kind] = 0;
     }
 }
@@ -81,12 +63,7 @@ static gr_status list_command(gr_walk *walk, const gr_step *step) {
     if (l->request.has_draw && (!gr_step_is_draw(step) || step->draw_index != l->request.draw)) return GR_OK;
     if (l->request.scope && !gr_scope_matches(step->scope, l->request.scope)) return GR_OK;
     gr_record_open(&l->out);
-    gr_record_word(&l->out, "command", step_names[step->kind].one);
-    gr_record_integer(&l->out, "frame", step->frame);
-    if (gr_step_is_draw(step)) gr_record_integer(&l->out, "draw", step->draw_index);
-    if (step->left_out) gr_record_integer(&l->out, "program_draw", (int64_t)step->draw_index + step->left_out);
-    if (*step->scope) gr_record_text(&l->out, "scope", step->scope);
-    gr_info_state(&l->out, walk, step);
+    gr_info_command(&l->out, walk, step);
     gr_status status = l->vertices && gr_step_is_draw(step) ? gr_info_vertices(&l->out, walk, step) : GR_OK;
     gr_record_close(&l->out);
     return status;
@@ -114,7 +91,7 @@ static void open_object(gr_walk *walk, const gr_step *step) {
     gr_records *out = &((listing *)walk->user)->out;
     gr_record_open(out);
     gr_record_integer(out, "object", gr_walk_number(walk, step->object));
-    gr_record_word(out, "type", step_names[step->kind].one);
+    gr_record_word(out, "type", gr_step_names[step->kind].one);
     gr_record_text(out, "label", step->label);
     gr_record_integer(out, "frame", step->frame);
     if (step->kind == GR_STEP_CREATE_BUFFER) gr_record_integer(out, "size", step->buffer.size);

@@ -415,7 +415,7 @@ static void print_polygons(const printer *p, const gr_polygons_desc *d) {
         print_item(p, "", "textures", i, attachment_fields, &(gr_attachment){.texture = d->textures[i]});
 }
 
-void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step) {
+static void print_state(gr_records *out, const gr_walk *walk, const gr_step *step) {
     const printer p = {out, walk};
     switch (step->kind) {
     case GR_STEP_WRITE_BUFFER:
@@ -446,6 +446,30 @@ void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step) {
         break;
     default: break;
     }
+}
+
+const gr_step_name gr_step_names[] = {
+    [GR_STEP_CREATE_BUFFER] = {"buffer", "buffers"},
+    [GR_STEP_CREATE_TEXTURE] = {"texture", "textures"},
+    [GR_STEP_CREATE_SHADER] = {"shader", "shaders"},
+    [GR_STEP_CREATE_QUERY] = {"query", "queries"},
+    [GR_STEP_WRITE_BUFFER] = {"write_buffer", "buffer_writes"},
+    [GR_STEP_WRITE_TEXTURE] = {"write_texture", "texture_writes"},
+    [GR_STEP_BLIT] = {"blit", "blits"},
+    [GR_STEP_CLEAR] = {"clear", "clears"},
+    [GR_STEP_DRAW] = {"draw", "draws"},
+    [GR_STEP_DISPATCH] = {"dispatch", "dispatches"},
+    [GR_STEP_DRAW_POLYGONS] = {"draw_polygons", NULL},
+    [GR_STEP_APPLY_PALETTE] = {"apply_palette", NULL},
+};
+
+void gr_info_command(gr_records *out, const gr_walk *walk, const gr_step *step) {
+    gr_record_word(out, "command", gr_step_names[step->kind].one);
+    gr_record_integer(out, "frame", step->frame);
+    if (gr_step_is_draw(step)) gr_record_integer(out, "draw", step->draw_index);
+    if (step->left_out) gr_record_integer(out, "program_draw", (int64_t)step->draw_index + step->left_out);
+    if (*step->scope) gr_record_text(out, "scope", step->scope);
+    print_state(out, walk, step);
 }
 
 void gr_info_texture(gr_records *out, const gr_texture_desc *texture) {

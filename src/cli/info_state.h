@@ -5,9 +5,16 @@
 #include "cli/record.h"
 #include "cli/walk.h"
 
+/* For the kinds of step that are listed. Those with a plural are counted. */
+typedef struct gr_step_name {
+    const char *one, *many;
+} gr_step_name;
+
+extern const gr_step_name gr_step_names[];
+
 /* Takes any step that writes, copies, clears, draws or dispatches. Objects are given by their numbers in the walk,
  * and what has its default value is left out. */
-void gr_info_state(gr_records *out, const gr_walk *walk, const gr_step *step);
+void gr_info_command(gr_records *out, const gr_walk *walk, const gr_step *step);
 
 /* The values of a texture's descriptor, but for its label. */
 void gr_info_texture(gr_records *out, const gr_texture_desc *texture);

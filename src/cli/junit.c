@@ -2,6 +2,8 @@
 #include "cli/report_list.h"
 #include "cli/text.h"
 
+#include <string.h>
+
 typedef struct suite {
     FILE *stream;
     const char *folder;
@@ -22,10 +24,8 @@ static void write_line(FILE *stream, const char *label, const char *value) {
 
 static bool write_case(const gr_result *result, void *user) {
     static const char *const elements[GR_RESULT_STATUS_COUNT] = {
-        [GR_RESULT_DIFFERS] = "failure",
-        [GR_RESULT_MISSING] = "failure",
-        [GR_RESULT_ORPHAN] = "skipped",
-        [GR_RESULT_ERROR] = "error",
+        [GR_RESULT_DIFFERS] = "failure", [GR_RESULT_MISSING] = "failure", [GR_RESULT_ORPHAN] = "skipped",
+        [GR_RESULT_ERROR] = "error",     [GR_RESULT_WRONG] = "failure",   [GR_RESULT_REFUSED] = "skipped",
     };
     const suite *to = user;
     FILE *stream = to->stream;
@@ -37,7 +37,7 @@ static bool write_case(const gr_result *result, void *user) {
     if (!element) return true;
 
     fprintf(stream, "      <%s", element);
-    if (result->status != GR_RESULT_ORPHAN) write_attribute(stream, "type", status);
+    if (strcmp(element, "skipped") != 0) write_attribute(stream, "type", status);
     write_attribute(stream, "message", result->message ? result->message : status);
     fputc('>', stream);
     write_line(stream, "", result->message);
@@ -52,8 +52,8 @@ static bool write_suite(gr_report *report, FILE *stream) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"goldrast\">\n  <testsuite", stream);
     write_attribute(stream, "name", report->folder);
     fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n", report->total,
-            counts[GR_RESULT_DIFFERS] + counts[GR_RESULT_MISSING], counts[GR_RESULT_ERROR], counts[GR_RESULT_ORPHAN],
-            report->seconds);
+            counts[GR_RESULT_DIFFERS] + counts[GR_RESULT_MISSING] + counts[GR_RESULT_WRONG], counts[GR_RESULT_ERROR],
+            counts[GR_RESULT_ORPHAN] + counts[GR_RESULT_REFUSED], report->seconds);
     bool ok = gr_report_each(report, write_case, &(suite){stream, report->folder});
     fputs("  </testsuite>\n</testsuites>\n", stream);
     return ok;

@@ -6,17 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const gr_command *const commands[] = {&gr_command_run,
-                                             &gr_command_render,
-                                             &gr_command_check,
-                                             &gr_command_bless,
-                                             &gr_command_diff,
-                                             &gr_command_info,
-                                             &gr_command_pixel,
-                                             &gr_command_sh,
-                                             &gr_command_maxwell,
-                                             &gr_command_cpu,
-                                             NULL};
+static const gr_command *const commands[] = {
+    &gr_command_run,  &gr_command_render, &gr_command_check, &gr_command_bless,   &gr_command_diff, &gr_command_verify,
+    &gr_command_info, &gr_command_pixel,  &gr_command_sh,    &gr_command_maxwell, &gr_command_cpu,  NULL};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: goldrast COMMAND [ARGUMENT]...\n"

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { STRINGS = 6 };
+enum { STRINGS = 7 };
 
 /* In the spool, the strings follow their record. */
 typedef struct record {
@@ -18,12 +18,14 @@ typedef struct record {
 
 static const char **string_of(gr_result *result, size_t index) {
     const char **strings[STRINGS] = {&result->name,        &result->message,       &result->expected_hash,
-                                     &result->actual_hash, &result->expected_path, &result->actual_path};
+                                     &result->actual_hash, &result->expected_path, &result->actual_path,
+                                     &result->map_path};
     return strings[index];
 }
 
 const char *gr_result_status_name(gr_result_status status) {
-    static const char *const names[GR_RESULT_STATUS_COUNT] = {"passed", "differs", "missing", "orphan", "error"};
+    static const char *const names[GR_RESULT_STATUS_COUNT] = {"passed", "differs", "missing", "orphan",
+                                                              "error",  "wrong",   "refused"};
     return names[status];
 }
 
@@ -34,7 +36,7 @@ static bool fail_spool(void) {
 
 gr_report *gr_report_create(const char *folder) {
     gr_report *report = malloc(sizeof *report);
-    if (report) *report = (gr_report){.folder = folder, .spool = tmpfile()};
+    if (report) *report = (gr_report){.command = "check", .folder = folder, .spool = tmpfile()};
     if (report && report->spool) return report;
     fail_spool();
     free(report);
@@ -47,6 +49,8 @@ void gr_report_destroy(gr_report *report) {
 }
 
 void gr_report_set_goldens(gr_report *report, const char *folder) { report->goldens = folder; }
+
+void gr_report_set_command(gr_report *report, const char *command) { report->command = command; }
 
 bool gr_report_add(gr_report *report, const gr_result *result) {
     gr_result copy = *result;

@@ -71,7 +71,8 @@ static bool write_bless_all(page *to, size_t count) {
 static bool write_failure(const gr_result *result, void *user) {
     page *to = user;
     FILE *stream = to->stream;
-    if ((!can_bless(result) && result->status != GR_RESULT_ERROR) || to->seen++ >= MAX_FAILURES) return true;
+    if (result->status == GR_RESULT_PASSED || result->status == GR_RESULT_ORPHAN || to->seen++ >= MAX_FAILURES)
+        return true;
     const char *status = gr_result_status_name(result->status);
     fprintf(stream, "<article><h2><span class=\"badge %s\">%s</span> ", status, status);
     write_text(stream, "<bdi>", result->name, "</bdi>");
@@ -97,6 +98,7 @@ static bool write_row(const gr_result *result, void *user) {
     gr_text_xml(to->stream, result->name);
     fputs("</td><td>", to->stream);
     write_text(to->stream, "<code>", result->actual_hash ? result->actual_hash : result->expected_hash, "</code>");
+    if (!result->actual_hash && !result->expected_hash) write_text(to->stream, "", result->message, "");
     fprintf(to->stream, "</td><td>%.3f s</td></tr>\n", result->seconds);
     return true;
 }
@@ -123,8 +125,8 @@ static void write_head(FILE *stream, const gr_report *report, size_t failures) {
     fprintf(stream,
             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-            "<title>goldrast: %s</title>\n<style>\n%s</style></head><body>\n<header><p>goldrast check ",
-            verdict, (const char *)gr_report_css);
+            "<title>goldrast: %s</title>\n<style>\n%s</style></head><body>\n<header><p>goldrast %s ",
+            verdict, (const char *)gr_report_css, report->command);
     write_text(stream, "<code>", report->folder, "</code>");
     fprintf(stream, "</p><h1>%s</h1><p>", verdict);
     for (gr_result_status status = 0; status < GR_RESULT_STATUS_COUNT; status++) {
@@ -143,7 +145,7 @@ static void write_head(FILE *stream, const gr_report *report, size_t failures) {
 static bool write_page(gr_report *report, FILE *stream) {
     page to = {.stream = stream, .report = report, .image_budget = MAX_IMAGE_BYTES};
     size_t changed = report->counts[GR_RESULT_DIFFERS] + report->counts[GR_RESULT_MISSING];
-    size_t failures = changed + report->counts[GR_RESULT_ERROR];
+    size_t failures = report->total - report->counts[GR_RESULT_PASSED] - report->counts[GR_RESULT_ORPHAN];
     write_head(stream, report, failures);
     if (changed > 1 && failures <= MAX_FAILURES && !write_bless_all(&to, changed)) return false;
     bool ok = gr_report_each(report, write_failure, &to) &&

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 struct gr_report {
-    const char *folder, *goldens;
+    const char *command, *folder, *goldens;
     size_t total, counts[GR_RESULT_STATUS_COUNT];
     double seconds;
     FILE *spool;

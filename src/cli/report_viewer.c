@@ -31,6 +31,9 @@ static void load(FILE *stream, const gr_result *result, viewer *view) {
     if (gr_image_diff(&images[EXPECTED], &images[ACTUAL], NULL, &view->diff, &error) != GR_OK ||
         gr_image_heat_map(&images[EXPECTED], &images[ACTUAL], NULL, &images[DIFFERENCE], &error) != GR_OK)
         write_note(stream, error.message);
+    if (!result->map_path) return;
+    gr_image_free(&images[DIFFERENCE]);
+    if (gr_image_read(result->map_path, &images[DIFFERENCE], &error) != GR_OK) write_note(stream, error.message);
 }
 
 /* Returns the bytes of all the files. */

@@ -57,7 +57,7 @@ static void add_one_of_each(void) {
     const gr_result results[] = {
         {"fine", GR_RESULT_PASSED, .seconds = 0.25},
         {"old", GR_RESULT_ORPHAN, .message = "no input"},
-        {"-<script>$(x)é", GR_RESULT_DIFFERS, "<i>", "e1", "a1", "a.png", "b.png", 0.5},
+        {"-<script>$(x)é", GR_RESULT_DIFFERS, "<i>", "e1", "a1", "a.png", "b.png", 0.5, NULL},
         {"new", GR_RESULT_MISSING, .actual_path = "b.png"},
         {"broken", GR_RESULT_ERROR, "cut short", .expected_path = "absent.png"},
     };
