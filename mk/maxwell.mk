@@ -9,3 +9,10 @@ test-maxwell-cases: $(BUILD)/maxwell-cases $(BUILD)/goldrast
 
 $(BUILD)/maxwell-cases: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/maxwell/runner/*.c)) $(LIBRARY)
 	$(LINK) $^ $(LIBS) -o $@
+
+# `make test-maxwell-verify`, also part of `make test`, judges the GPU's pictures of the samples with `goldrast verify`.
+.PHONY: test-maxwell-verify
+test: test-maxwell-verify
+
+test-maxwell-verify: $(BUILD)/maxwell-cases $(BUILD)/goldrast
+	@sh tests/maxwell/runner/verify.sh $(BUILD)

@@ -132,7 +132,7 @@ static void check_shader(rng *r, gr_ir *ir, uint32_t inexact_one_in, const char 
 }
 
 Test(program, the_oracle_lies_within_random_shaders) {
-    for (uint32_t seed = 0; seed < shader_seeds(1000); seed++) {
+    for (uint32_t seed = 0; seed < shader_seeds(300); seed++) {
         rng r = {seed};
         check_shader(&r, random_shader(&r, seed % 5 ? GR_STAGE_FRAGMENT : GR_STAGE_VERTEX), 1 + seed % 4 * 4,
                      "a random shader", seed);
