@@ -59,10 +59,12 @@ static void declare_variables(gr_emitter *e) {
     for (uint32_t i = 0; i < e->listing->variable_count; i++)
         e->variables[i] = gr_spv_variable(w, SPV_IN_FUNCTION, w->uint_type);
     e->turns = gr_spv_variable(w, SPV_IN_FUNCTION, w->uint_type);
+    e->cut_short = gr_spv_variable(w, SPV_IN_FUNCTION, w->uint_type);
     e->wait = gr_spv_variable(w, SPV_IN_FUNCTION, w->uint_type);
     if (e->listing->private_words)
         e->private_words =
             gr_spv_variable(w, SPV_IN_FUNCTION, gr_spv_array_type(w, w->uint_type, e->listing->private_words));
+    e->hidden_zero = PARAM(zero);
     e->values[0] = e->lane = BITS(0);
     for (uint32_t slot = 0; slot < GR_SLOT_COUNT; slot++) e->inputs[slot] = e->values[0];
 }

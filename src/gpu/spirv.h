@@ -35,7 +35,8 @@ typedef struct gr_spirv_texture {
     uint8_t compare;   /* gr_compare, which the sampler must have too */
     uint8_t source[4]; /* of each result: a channel of the view, GR_SOURCE_ZERO or GR_SOURCE_ONE */
     uint8_t halved[3]; /* an axis's gr_address if it is a half border; the sampler then has GR_ADDRESS_BORDER */
-    bool multisampled, unorm_depth, color_compare;
+    bool multisampled, unorm_depth;
+    bool own_faces;  /* the shader keeps a cube's filter within each face, since the device cannot */
     bool own_border; /* the shader adds the border, from GR_SPIRV_TEXTURE with a border of zeros and GR_SPIRV_WHITE */
 } gr_spirv_texture;
 
@@ -64,7 +65,7 @@ typedef struct gr_spirv_params {
     float depth_range[2], point_size, max_point_size;
     float alpha_reference;
     uint32_t base_vertex; /* added to the GPU's vertex index; 0 unless the layer sets it */
-    uint32_t first_instance, unused;
+    uint32_t first_instance, zero;
     float planes[GR_MAX_CLIP_PLANES][4];
     int32_t matrix[4][4];
     struct {

@@ -17,12 +17,13 @@ typedef struct gr_emitter {
 
     gr_id bound[GR_SPIRV_IMAGE + 1][GR_MAX_TEXTURES]; /* by gr_spirv_source */
     gr_id inputs[GR_SLOT_COUNT];
+    gr_id hidden_zero;
     gr_id *values, *variables;
-    gr_id private_words, shared_words; /* the latter are followed by one for each lane and one for the group */
-    gr_id lane;                        /* in its quad or group */
-    gr_id turns, wait, stamp;          /* variables */
-    bool masked;                       /* lanes that sleep run this code too */
-    bool shared_read, shared_written;  /* since the last barrier */
+    gr_id private_words, shared_words;   /* the latter are followed by one for each lane and one for the group */
+    gr_id lane;                          /* in its quad or group */
+    gr_id turns, cut_short, wait, stamp; /* variables */
+    bool masked;                         /* lanes that sleep run this code too */
+    bool shared_read, shared_written;    /* since the last barrier */
 } gr_emitter;
 
 /* Arithmetic is written in the IR's own operations, with their rules. These macros take the emitter `e` from the

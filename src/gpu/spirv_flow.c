@@ -13,7 +13,8 @@ static uint32_t until_next_turn(uint32_t depth) { return 2 * depth + 1; }
 typedef struct loop {
     gr_spv_loop labels;
     uint32_t depth;
-    gr_id *kept; /* by variable: where a sleeping lane keeps it, or 0. NULL in a loop of the GPU's own. */
+    gr_id broken; /* in a loop of the GPU's own, a variable: a break has ended it */
+    gr_id *kept;  /* by variable: where a sleeping lane keeps it, or 0. NULL in a loop of the GPU's own. */
 } loop;
 
 static void run_range(gr_emitter *e, uint32_t first, uint32_t end, const loop *within);
@@ -91,6 +92,7 @@ static void copy_kept(gr_emitter *e, const loop *l, const gr_id *to, const gr_id
 
 static void leave_turn(gr_emitter *e, const loop *l, gr_id condition, bool for_good) {
     if (!l->kept) {
+        if (for_good) gr_spv_store(&e->w, l->broken, condition);
         gr_spv_leave_if(&e->w, condition, SPV_BRANCH, for_good ? l->labels.end : l->labels.next);
         return;
     }
@@ -106,13 +108,20 @@ static void count_turn(gr_emitter *e, const loop *l) {
     leave_turn(e, l, OP(ULT, BITS(GR_MAX_LOOP_TURNS), turns), true);
 }
 
+/* Lavapipe has a limit of its own, just below ours, and ends a loop there without a word. */
+static void note_cut_short(gr_emitter *e, gr_id condition) {
+    gr_spv_store(&e->w, e->cut_short, OP(OR, gr_spv_load(&e->w, e->cut_short), condition));
+}
+
 static void run_own_loop(gr_emitter *e, uint32_t first, uint32_t end, loop *l) {
     gr_id label = gr_spv_if(&e->w, gr_spv_awake(e));
     e->masked = false;
+    l->broken = gr_spv_variable(&e->w, SPV_IN_FUNCTION, e->w.uint_type);
     l->labels = gr_spv_begin_loop(&e->w);
     count_turn(e, l);
     run_body(e, first, end, l, false);
     gr_spv_end_loop(&e->w, l->labels);
+    note_cut_short(e, OP(IEQ, gr_spv_load(&e->w, l->broken), BITS(0)));
     gr_spv_end_if(&e->w, label);
 }
 
@@ -135,6 +144,7 @@ static void run_team_loop(gr_emitter *e, uint32_t first, uint32_t end, loop *l) 
     gr_spv_store(w, e->wait, BITS(AWAKE));
     gr_spv_end_if(w, label);
     gr_spv_end_loop(w, l->labels);
+    note_cut_short(e, gr_spv_awake(e));
     copy_kept(e, l, e->variables, l->kept);
     gr_spv_store(w, e->wait, wait);
     free(l->kept);
@@ -201,7 +211,7 @@ static void report(gr_emitter *e) {
     gr_id fault = gr_spv_load(w, e->variables[e->listing->fault]),
           known = OP(AND, fault, BITS(GR_SPIRV_TOO_MANY_TURNS - 1));
     gr_id causes = OP(SELECT, known, known, OP(UMIN, fault, BITS(GR_FAULT_ADDRESS)));
-    gr_id passed = OP(ULT, BITS(GR_MAX_LOOP_TURNS), gr_spv_load(w, e->turns));
+    gr_id passed = OP(ULT, BITS(GR_MAX_LOOP_TURNS), OP(OR, gr_spv_load(w, e->turns), gr_spv_load(w, e->cut_short)));
     gr_id word = OP(OR, causes, OP(AND, passed, BITS(GR_SPIRV_TOO_MANY_TURNS)));
     gr_id label = gr_spv_if(w, OP(SELECT, e->inputs[GR_SLOT_HELPER], BITS(0), word));
     gr_spv_atomic(e, gr_spv_word(e, e->bound[GR_SPIRV_STATUS][0], BITS(0)), GR_ATOMIC_OR, word, 0);

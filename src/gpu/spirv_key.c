@@ -229,14 +229,16 @@ void gr_spirv_set_texture(gr_spirv_stage *stage, uint32_t slot, const gr_texture
         .compare = (uint8_t)(shadow ? binding->sampler.compare : GR_COMPARE_OFF),
         .multisampled = texture->samples > 1,
         .unorm_depth = shadow && format->type[0] == GR_TYPE_UNORM,
-        .color_compare = shadow && !format->depth,
+        .own_faces = gr_view_is_cube(&view) && !binding->sampler.seamless && !limits->unseamed_cubes &&
+                     (view.min_linear || view.mag_linear),
     };
     memcpy(key->source, view.source, sizeof key->source);
 
     *sampler = binding->sampler;
     sampler->compare = (gr_compare)key->compare;
     sampler->mip_filter = (gr_mip_filter)view.mip_filter;
-    sampler->max_anisotropy = view.anisotropy;
+    sampler->max_anisotropy = key->own_faces ? 1 : view.anisotropy;
+    sampler->seamless |= key->own_faces;
     if (integer) sampler->min_filter = sampler->mag_filter = GR_FILTER_NEAREST;
     describe_addresses(key, &view, limits, sampler);
 

@@ -99,21 +99,37 @@ static gr_id limit(gr_emitter *e, gr_id x, float bound) {
     return OP(SELECT, OP(EQ, x, x), gr_spv_clamp(e, x, FLOAT(-bound), FLOAT(bound)), FLOAT(0));
 }
 
-/* The quad's level of detail, before any bias. */
-static gr_id quad_lod(gr_emitter *e, const lookup *l) {
-    gr_spv_writer *w = &e->w;
-    gr_id pair = gr_spv_do(w, SPV_QUERY_LOD, gr_spv_vector_type(w, w->float_type, 2),
-                           WORDS(l->sampled, gr_spv_vector(w, w->float_type, l->args + COORD, l->axes)));
-    return gr_spv_clamp(e, gr_spv_part(w, w->float_type, pair, 1), FLOAT(-GR_LOD_LIMIT / 2), FLOAT(GR_LOD_LIMIT / 2));
+/* A cube's direction, scaled to end on its face, and which axis that is across. Gives the scale. */
+static gr_id find_face(gr_emitter *e, const lookup *l, gr_id on_face[3], gr_id major[3]) {
+    const gr_id *p = l->args + COORD;
+    gr_id x = OP(ABS, p[0]), y = OP(ABS, p[1]), z = OP(ABS, p[2]), longest = OP(MAX, OP(MAX, x, y), z);
+    major[2] = OP(EQ, z, longest);
+    major[1] = OP(AND, OP(NOT, major[2]), OP(EQ, y, longest));
+    major[0] = OP(NOT, OP(OR, major[1], major[2]));
+    gr_id scale = OP(RCP, longest);
+    for (int i = 0; i < 3; i++) on_face[i] = OP(MUL, p[i], scale);
+    return scale;
+}
+
+/* From a change of direction to one of the place on the face, which is 1 wide. */
+static void project_gradient(gr_emitter *e, const lookup *l, gr_id d[3]) {
+    gr_id on_face[3], major[3], scale = OP(MUL, find_face(e, l, on_face, major), FLOAT(0.5f)), outward = FLOAT(0);
+    for (int i = 0; i < 3; i++) outward = OP(SELECT, major[i], OP(MUL, d[i], on_face[i]), outward);
+    for (int i = 0; i < 3; i++) d[i] = OP(MUL, OP(SUB, d[i], OP(MUL, on_face[i], outward)), scale);
 }
 
 static gr_id gradient_lod(gr_emitter *e, const lookup *l) {
     gr_id size[3], longest = FLOAT(0);
     level_size(e, l, BITS(0), size);
     for (uint32_t first = DDX; first <= DDY; first += DDY - DDX) {
-        gr_id sum = FLOAT(0);
+        gr_id d[3], sum = FLOAT(0);
+        for (uint32_t i = 0; i < 3; i++)
+            d[i] = l->kind == GR_LOOKUP_GRADIENT ? l->args[first + i]
+                   : first == DDX                ? OP(DDX, l->args[COORD + i])
+                                                 : OP(DDY, l->args[COORD + i]);
+        if (is_cube(l)) project_gradient(e, l, d);
         for (uint32_t i = 0; i < l->axes; i++) {
-            gr_id texels = OP(MUL, l->args[first + i], OP(U2F, size[i]));
+            gr_id texels = OP(MUL, d[i], OP(U2F, size[is_cube(l) ? 0 : i]));
             sum = OP(FMA, texels, texels, sum);
         }
         longest = OP(MAX, longest, sum);
@@ -121,10 +137,18 @@ static gr_id gradient_lod(gr_emitter *e, const lookup *l) {
     return OP(MUL, OP(LOG2, longest), FLOAT(0.5f));
 }
 
-/* With the biases, which args[LOD] holds by now. */
+static gr_id quad_lod(gr_emitter *e, const lookup *l) {
+    gr_spv_writer *w = &e->w;
+    gr_id pair = gr_spv_do(w, SPV_QUERY_LOD, gr_spv_vector_type(w, w->float_type, 2),
+                           WORDS(l->sampled, gr_spv_vector(w, w->float_type, l->args + COORD, l->axes)));
+    return gr_spv_part(w, w->float_type, pair, 1);
+}
+
+/* With the biases, which args[LOD] holds by now. Lavapipe's own query forgets to project a cube's direction. */
 static gr_id biased_lod(gr_emitter *e, const lookup *l) {
     if (l->kind == GR_LOOKUP_LOD) return l->args[LOD];
-    return OP(ADD, l->kind == GR_LOOKUP_GRADIENT ? gradient_lod(e, l) : quad_lod(e, l), l->args[LOD]);
+    gr_id lod = l->kind == GR_LOOKUP_GRADIENT || is_cube(l) ? gradient_lod(e, l) : quad_lod(e, l);
+    return OP(ADD, gr_spv_clamp(e, lod, FLOAT(-GR_LOD_LIMIT / 2), FLOAT(GR_LOD_LIMIT / 2)), l->args[LOD]);
 }
 
 static gr_id chosen_level(gr_emitter *e, const lookup *l, gr_id lod, gr_id nearest) {
@@ -243,11 +267,36 @@ static void sample(gr_emitter *e, lookup *l, gr_id results[4]) {
     }
 }
 
+/* A direction that stays half a texel of `level` inside its face never reaches the next face. */
+static void sample_face(gr_emitter *e, lookup l, gr_id level, gr_id lod, gr_id results[4]) {
+    gr_id size[3], on_face[3], major[3];
+    level_size(e, &l, OP(F2U, level), size);
+    find_face(e, &l, on_face, major);
+    gr_id edge = OP(SUB, FLOAT(1), OP(RCP, OP(U2F, size[0])));
+    for (int i = 0; i < 3; i++)
+        l.args[COORD + i] = OP(SELECT, major[i], on_face[i], gr_spv_clamp(e, on_face[i], OP(NEG, edge), edge));
+    l.kind = GR_LOOKUP_LOD;
+    l.args[LOD] = lod;
+    sample(e, &l, results);
+}
+
+/* Each level has its own edge, so they are read apart. A level of detail just above 0 still minifies. */
+static void sample_within_faces(gr_emitter *e, const lookup *l, gr_id results[4]) {
+    gr_id lod = biased_lod(e, l), coarse[4];
+    gr_id level = chosen_level(e, l, lod, OP(IEQ, setting(e, l, MIP_FILTER), BITS(GR_MIP_NEAREST)));
+    gr_id first = OP(FLOOR, level), second = OP(CEIL, level);
+    sample_face(e, *l, first, OP(MAX, first, OP(MIN, lod, FLOAT(0x1p-10f))), results);
+    sample_face(e, *l, second, second, coarse);
+    for (int i = 0; i < 4; i++)
+        results[i] = OP(FMA_ZERO, OP(SUB, level, first), OP(SUB, coarse[i], results[i]), results[i]);
+}
+
 static const char *unsupported(const lookup *l) {
     if (l->kind == GR_LOOKUP_SIZE) return NULL;
     if (l->kind == GR_LOOKUP_FETCH) return is_cube(l) ? "a fetch from a cube" : NULL;
     if (l->texture->multisampled) return "filtering a multisampled texture";
-    if (l->texture->color_compare) return "a shadow look-up in a colour texture";
+    if (l->kind == GR_LOOKUP_GATHER && l->texture->own_faces)
+        return "a gather from a cube that is not seamless, on this device";
     return l->kind == GR_LOOKUP_GATHER && l->texture->kind == GR_TEXTURE_VOLUME ? "a gather from a volume" : NULL;
 }
 
@@ -271,10 +320,12 @@ void gr_spv_lookup(gr_emitter *e, const gr_instruction *in, const gr_id *args, g
         return;
     }
     l.args[LOD] = OP(ADD, setting(e, &l, BIAS), limit(e, l.args[LOD], GR_LOD_LIMIT));
-    if (l.kind != GR_LOOKUP_QUERY_LOD) {
+    if (l.kind == GR_LOOKUP_QUERY_LOD) {
+        results[1] = biased_lod(e, &l);
+        results[0] = chosen_level(e, &l, results[1], OP(IEQ, setting(e, &l, MIP_FILTER), BITS(GR_MIP_NEAREST)));
+    } else if (l.texture->own_faces) {
+        sample_within_faces(e, &l, results);
+    } else {
         sample(e, &l, results);
-        return;
     }
-    results[1] = biased_lod(e, &l);
-    results[0] = chosen_level(e, &l, results[1], OP(IEQ, setting(e, &l, MIP_FILTER), BITS(GR_MIP_NEAREST)));
 }

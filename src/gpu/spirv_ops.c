@@ -59,6 +59,14 @@ static const struct {
     [GR_OP_U2F] = {SPV_U_TO_F, TO_FLOAT},
 };
 
+/* Drivers simplify x * 0, x + 0 and x - x, and so lose NaNs and the signs of zeros. An operand that might turn out to
+ * be such a constant is mixed with a zero that they cannot see. */
+static gr_id hide(gr_emitter *e, gr_id value, bool subtracted) {
+    gr_spv_id about = gr_spv_about(&e->w, value);
+    bool safe = about.constant ? about.bits << 1 != 0 : about.computed && !subtracted;
+    return safe ? value : OP(XOR, value, e->hidden_zero);
+}
+
 static gr_id native(gr_emitter *e, gr_op op, gr_id a, gr_id b, gr_id c) {
     gr_spv_writer *w = &e->w;
     const gr_id types[][2] = {
@@ -71,6 +79,7 @@ static gr_id native(gr_emitter *e, gr_op op, gr_id a, gr_id b, gr_id c) {
     };
     uint32_t opcode = natives[op].opcode, shape = natives[op].shape, count = gr_opcode_find(op)->args;
     uint32_t words[] = {w->glsl, opcode - SPV_GLSL, a, b, c};
+    for (uint32_t i = 0; i < count && shape == FLOATS; i++) words[2 + i] = hide(e, words[2 + i], op == GR_OP_SUB && i);
     for (uint32_t i = 0; i < count; i++) words[2 + i] = gr_spv_as(w, types[shape][0], words[2 + i]);
     gr_id result = opcode > SPV_GLSL ? gr_spv_do(w, SPV_EXT_INST, types[shape][1], words, 2 + count)
                                      : gr_spv_do(w, opcode, types[shape][1], words + 2, count);

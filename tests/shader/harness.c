@@ -3,26 +3,6 @@
 
 #include <stdlib.h>
 
-const uint32_t special_bits[] = {
-    0,          0x80000000, 1,          0x80000001, 0x007fffff, 0x00800000, 0x3f800000, 0xbf800000,
-    0x3f000000, 0xbf000000, 0x3effffff, 0x3f7fffff, 0x3fc00000, 0x40200000, 0xc0200000, 0x4affffff,
-    0x4b000000, 0x4effffff, 0x4f000000, 0xcf000000, 0xcf000001, 0x4f7fffff, 0x4f800000, 0x7f7fffff,
-    0xff7fffff, 0x7f800000, 0xff800000, 0x7fc00000, 0xffc00001, 0x7f800001, 0x7fffffff, 0xffffffff,
-    0x43000000, 0x42ffffff, 0xc2fc0000, 0xc2fc0001, 0x49800000, 0x497fffff, 0x477fe000, 0x477ff000,
-    0x33000000, 0x33000001, 0x7c00,     0xfe01,     31,         32,
-};
-const size_t special_count = GR_COUNT_OF(special_bits);
-
-uint32_t awkward_bits(rng *r) {
-    switch (rng_below(r, 8)) {
-    case 0: return special_bits[rng_below(r, special_count)];
-    case 1: return rng_bits(r);
-    case 2: return rng_below(r, 16) - 3;
-    case 3: return gr_float_bits((float)rng_below(r, 5) - 2.0f);
-    default: return gr_float_bits(rng_float(r, -3.0f, 3.0f));
-    }
-}
-
 static uint32_t mix(uint32_t hash, const void *lanes, uint32_t lane) {
     return (hash ^ hash >> 13 ^ (lanes ? ((const uint32_t *)lanes)[lane] : 0)) * 0x9e3779b1u + 1;
 }
@@ -116,7 +96,15 @@ void run_code(gr_shader_code code, gr_isa isa, bench *b) {
     gr_program_destroy(program);
 }
 
-uint32_t shader_seeds(uint32_t usual) {
-    const char *wanted = getenv("SHADER_SEEDS");
-    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : usual;
+/* Half the benches have ordinary numbers alone, since one NaN sends the rest of a batch down the careful path. */
+void random_bench(rng *r, gr_stage stage, bench *b) {
+    *b = (bench){.lanes = 1 + rng_below(r, rng_one_in(r, 16) ? GR_BATCH : 40), .group = {1, 0, 7}};
+    if (stage == GR_STAGE_FRAGMENT) b->lanes = gr_round_up(b->lanes, 4);
+    bool tame = rng_one_in(r, 2);
+    for (int slot = 0; slot < LANE_SLOTS; slot++)
+        for (uint32_t lane = 0; lane < b->lanes; lane++)
+            b->inputs[slot][lane] = tame ? gr_float_bits(rng_float(r, -2, 2)) : awkward_bits(r);
+    for (int i = 0; i < BLOCK_WORDS; i++) b->uniforms[i] = tame ? gr_float_bits(rng_float(r, -2, 2)) : awkward_bits(r);
+    for (uint32_t quad = 0; quad < b->lanes / 4; quad++) b->live[quad] = rng_below(r, 16);
+    for (int i = 0; i < 8; i++) b->buffers[0][i] = b->image[i / 4][i % 4] = awkward_bits(r);
 }

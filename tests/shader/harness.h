@@ -4,11 +4,9 @@
 
 #include "base/util.h"
 #include "shader/program.h"
-#include "support/random.h"
+#include "support/random_shader.h"
 
 #include <criterion/criterion.h>
-
-enum { LANE_SLOTS = 8, BLOCK_WORDS = 24, BUFFER_WORDS = 1024, IMAGE_SIDE = 4 };
 
 /* All that a shader reads and writes. Inputs and outputs are slots 0 to LANE_SLOTS - 1. */
 typedef struct bench {
@@ -46,16 +44,6 @@ gr_program *compile(gr_shader_code code, gr_isa isa);
 void run_program(const gr_program *program, bench *b);
 void run_code(gr_shader_code code, gr_isa isa, bench *b);
 
-/* Special values, small numbers and any bits. */
-uint32_t awkward_bits(rng *r);
-extern const uint32_t special_bits[];
-extern const size_t special_count;
-
-/* SHADER_SEEDS in the environment asks for a longer run. */
-uint32_t shader_seeds(uint32_t usual);
-
-/* A valid shader that uses every kind of instruction that its stage may. */
-gr_ir *random_shader(rng *r, gr_stage stage);
 void random_bench(rng *r, gr_stage stage, bench *b);
 
 #endif

@@ -1,6 +1,36 @@
 /* Random shaders, leaning towards the shapes that the optimiser rewrites. */
-#include "harness.h"
-#include "shader/code.h"
+#include "support/random_shader.h"
+
+#include <stdlib.h>
+
+const uint32_t special_bits[] = {
+    0,          0x80000000, 1,          0x80000001, 0x007fffff, 0x00800000, 0x3f800000, 0xbf800000,
+    0x3f000000, 0xbf000000, 0x3effffff, 0x3f7fffff, 0x3fc00000, 0x40200000, 0xc0200000, 0x4affffff,
+    0x4b000000, 0x4effffff, 0x4f000000, 0xcf000000, 0xcf000001, 0x4f7fffff, 0x4f800000, 0x7f7fffff,
+    0xff7fffff, 0x7f800000, 0xff800000, 0x7fc00000, 0xffc00001, 0x7f800001, 0x7fffffff, 0xffffffff,
+    0x43000000, 0x42ffffff, 0xc2fc0000, 0xc2fc0001, 0x49800000, 0x497fffff, 0x477fe000, 0x477ff000,
+    0x33000000, 0x33000001, 0x7c00,     0xfe01,     31,         32,
+};
+const size_t special_count = GR_COUNT_OF(special_bits);
+
+uint32_t awkward_bits(rng *r) {
+    switch (rng_below(r, 8)) {
+    case 0: return special_bits[rng_below(r, special_count)];
+    case 1: return rng_bits(r);
+    case 2: return rng_below(r, 16) - 3;
+    case 3: return gr_float_bits((float)rng_below(r, 5) - 2.0f);
+    default: return gr_float_bits(rng_float(r, -3.0f, 3.0f));
+    }
+}
+
+uint32_t shader_seeds(uint32_t usual) {
+    const char *wanted = getenv("SHADER_SEEDS");
+    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : usual;
+}
+
+bool is_exact_on_gpus(gr_op op) {
+    return op != GR_OP_FMA && op != GR_OP_FMA_ZERO && op != GR_OP_DIV && (op < GR_OP_RCP || op > GR_OP_COS);
+}
 
 enum { MOST_VALUES = 4096, VARIABLES = 5, ARRAYS = 4 };
 
@@ -8,7 +38,7 @@ typedef struct maker {
     rng *r;
     gr_ir *ir;
     gr_stage stage;
-    bool effects;
+    bool effects, exact;
     gr_value values[MOST_VALUES];
     uint32_t count, budget;
     gr_variable variables[VARIABLES];
@@ -22,9 +52,29 @@ static gr_value keep(maker *m, gr_value value) {
     return value;
 }
 
+static gr_value operate(maker *m, gr_op op, gr_value a, gr_value b, gr_value c) {
+    if (m->exact && !is_exact_on_gpus(op)) op = b ? GR_OP_MUL_ZERO : GR_OP_FRACT;
+    uint32_t args = gr_opcode_find(op)->args;
+    bool flushes = m->exact && op <= GR_OP_LE;
+    if (flushes) a = gr_ir_op1(m->ir, GR_OP_FLUSH, a);
+    if (flushes && b) b = gr_ir_op1(m->ir, GR_OP_FLUSH, b);
+    gr_value result = args == 1   ? gr_ir_op1(m->ir, op, a)
+                      : args == 2 ? gr_ir_op2(m->ir, op, a, b)
+                                  : gr_ir_op3(m->ir, op, a, b, c);
+    return flushes ? gr_ir_op1(m->ir, GR_OP_FLUSH, result) : result;
+}
+
+/* A word of block 0 that is chosen by the pixel's position. */
+static gr_value word_of_pixel(maker *m) {
+    gr_value x = gr_ir_input(m->ir, GR_SLOT_POSITION), y = gr_ir_input(m->ir, GR_SLOT_POSITION + 1);
+    gr_value place = gr_ir_op3(m->ir, GR_OP_FMA, y, gr_ir_float(m->ir, (float)(1 + below(m, 2))), x);
+    return gr_ir_uniform_at(m->ir, 0, below(m, 4), gr_ir_op1(m->ir, GR_OP_F2U, place));
+}
+
 static gr_value input(maker *m) {
     if (below(m, 16) == 0)
         return gr_ir_input(m->ir, m->stage == GR_STAGE_FRAGMENT && below(m, 2) ? GR_SLOT_HELPER : GR_SLOT_LANE);
+    if (m->exact && m->stage == GR_STAGE_FRAGMENT) return word_of_pixel(m);
     return gr_ir_input(m->ir, m->stage == GR_STAGE_COMPUTE ? GR_SLOT_LOCAL_ID + below(m, 6) : below(m, LANE_SLOTS));
 }
 
@@ -50,9 +100,8 @@ static gr_value maybe(maker *m) { return below(m, 3) ? 0 : pick(m); }
 
 static gr_value apply(maker *m, gr_op op, gr_value a) {
     uint32_t args = gr_opcode_find(op)->args;
-    if (args == 1) return gr_ir_op1(m->ir, op, a);
-    gr_value b = pick(m);
-    return args == 2 ? gr_ir_op2(m->ir, op, a, b) : gr_ir_op3(m->ir, op, a, b, pick(m));
+    gr_value b = args > 1 ? pick(m) : 0;
+    return operate(m, op, a, b, args > 2 ? pick(m) : 0);
 }
 
 static gr_value small_integer(maker *m, uint32_t mask) {
@@ -80,8 +129,8 @@ static gr_value any_op(maker *m) {
 
 static gr_value product(maker *m, gr_value a, gr_value b, gr_value addend) {
     bool zero_wins = below(m, 2);
-    if (!addend) return gr_ir_op2(m->ir, zero_wins ? GR_OP_MUL_ZERO : GR_OP_MUL, a, b);
-    return gr_ir_op3(m->ir, zero_wins ? GR_OP_FMA_ZERO : GR_OP_FMA, a, b, addend);
+    if (!addend) return operate(m, zero_wins ? GR_OP_MUL_ZERO : GR_OP_MUL, a, b, 0);
+    return operate(m, zero_wins ? GR_OP_FMA_ZERO : GR_OP_FMA, a, b, addend);
 }
 
 static gr_value dot_product(maker *m) {
@@ -101,7 +150,7 @@ static void normalize(maker *m) {
         v[i] = pick(m);
         sum = product(m, v[i], v[i], sum);
     }
-    gr_value scale = keep(m, gr_ir_op1(m->ir, GR_OP_RSQRT, gr_ir_op1(m->ir, GR_OP_ABS, sum)));
+    gr_value scale = keep(m, operate(m, GR_OP_RSQRT, gr_ir_op1(m->ir, GR_OP_ABS, sum), 0, 0));
     for (int i = 0; i < 3; i++) keep(m, product(m, v[i], scale, 0));
 }
 
@@ -122,6 +171,11 @@ static void memory(maker *m) {
     gr_atomic atomic = below(m, GR_ATOMIC_COMPARE_EXCHANGE + 1);
     gr_value expected = atomic == GR_ATOMIC_COMPARE_EXCHANGE ? pick(m) : 0, coord[3] = {index, small_integer(m, 3)};
     if (!m->effects && (action >= 3 || number >= 2)) action -= action % 3;
+    if (m->exact && (action >= 3 || number >= 2)) action -= action % 3, number = gr_min_u32(number, 2);
+    if (m->exact && m->stage == GR_STAGE_COMPUTE && number == 1 && action) {
+        gr_ir_array_atomic(m->ir, m->arrays[1], index, atomic % GR_ATOMIC_EXCHANGE, value, 0);
+        return;
+    }
     switch (action) {
     case 0: keep(m, gr_ir_array_load(m->ir, m->arrays[number], index)); break;
     case 1: gr_ir_array_store(m->ir, m->arrays[number], index, value); break;
@@ -220,8 +274,8 @@ static void give_results(maker *m) {
     }
 }
 
-gr_ir *random_shader(rng *r, gr_stage stage) {
-    maker m = {.r = r, .ir = gr_ir_create(stage), .stage = stage};
+static gr_ir *make_shader(rng *r, gr_stage stage, bool exact) {
+    maker m = {.r = r, .ir = gr_ir_create(stage), .stage = stage, .exact = exact};
     m.effects = stage == GR_STAGE_COMPUTE || (stage == GR_STAGE_FRAGMENT && below(&m, 10) == 0);
     m.budget = 3 + below(&m, 70);
     if (stage == GR_STAGE_COMPUTE) {
@@ -238,15 +292,5 @@ gr_ir *random_shader(rng *r, gr_stage stage) {
     return m.ir;
 }
 
-/* Half the benches have ordinary numbers alone, since one NaN sends the rest of a batch down the careful path. */
-void random_bench(rng *r, gr_stage stage, bench *b) {
-    *b = (bench){.lanes = 1 + rng_below(r, rng_one_in(r, 16) ? GR_BATCH : 40), .group = {1, 0, 7}};
-    if (stage == GR_STAGE_FRAGMENT) b->lanes = gr_round_up(b->lanes, 4);
-    bool tame = rng_one_in(r, 2);
-    for (int slot = 0; slot < LANE_SLOTS; slot++)
-        for (uint32_t lane = 0; lane < b->lanes; lane++)
-            b->inputs[slot][lane] = tame ? gr_float_bits(rng_float(r, -2, 2)) : awkward_bits(r);
-    for (int i = 0; i < BLOCK_WORDS; i++) b->uniforms[i] = tame ? gr_float_bits(rng_float(r, -2, 2)) : awkward_bits(r);
-    for (uint32_t quad = 0; quad < b->lanes / 4; quad++) b->live[quad] = rng_below(r, 16);
-    for (int i = 0; i < 8; i++) b->buffers[0][i] = b->image[i / 4][i % 4] = awkward_bits(r);
-}
+gr_ir *random_shader(rng *r, gr_stage stage) { return make_shader(r, stage, false); }
+gr_ir *exact_random_shader(rng *r, gr_stage stage) { return make_shader(r, stage, true); }
