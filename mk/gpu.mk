@@ -6,7 +6,6 @@ has_header = $(shell $(CC) $(CPPFLAGS) -M -x $(1) -include $(2) /dev/null >/dev/
 
 ifneq ($(findstring mingw,$(MACHINE)),)
 GPU_LEFT_OUT := src/gpu/%
-DEFINES += -DGR_WITHOUT_GPU
 else
 
 VULKAN := $(or $(VULKAN),$(call has_header,c,vulkan/vulkan_core.h))

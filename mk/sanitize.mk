@@ -6,8 +6,9 @@
 # the examples. ThreadSanitizer gets only the tests about threads.
 
 SANITIZE_BUILD = CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' GOLDEN_THREADS=3
-# xxHash's forced inlining fails at -Og, and GCC's warnings are unreliable there.
-QUICK_BUILD = CFLAGS='-Og -g1 -w -DXXH_NO_INLINE_HINTS=1' TEST_CFLAGS= ISAS=$(firstword $(ISAS))
+# xxHash's forced inlining fails at -Og, and GCC's warnings are unreliable there. CI installs the GPU packages during
+# this build, so it does without them.
+QUICK_BUILD = CFLAGS='-Og -g1 -w -DXXH_NO_INLINE_HINTS=1' TEST_CFLAGS= ISAS=$(firstword $(ISAS)) VULKAN=0 SPIRV_CROSS=0
 ADDRESS := SANITIZE=address,undefined,float-cast-overflow
 THREADED_TESTS := test-base test-core test-raster test-scenes test-d3d9 test-goldens
 
@@ -47,6 +48,10 @@ ifneq ($(SANITIZE),)
 export ASAN_OPTIONS := abort_on_error=1:allocator_may_return_null=1:$(ASAN_OPTIONS)
 export TSAN_OPTIONS := halt_on_error=1:allocator_may_return_null=1:atexit_sleep_ms=0:$(TSAN_OPTIONS)
 export UBSAN_OPTIONS := print_stacktrace=1:$(UBSAN_OPTIONS)
+# Vulkan's drivers and layers leave blocks behind when they are unloaded.
+ifeq ($(VULKAN),1)
+test-gpu test-verify: export ASAN_OPTIONS := $(ASAN_OPTIONS):detect_leaks=0
+endif
 endif
 
 # Its source says why. From the support library it would not be linked, since the sanitizer has a rand_r too.

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "gpu/backend.h"
 
+#include <string.h>
+
 /* Where to put a failure, so that only the first is kept. */
 static inline gr_error *gr_backend_first(gr_error *failure) { return failure->status ? NULL : failure; }
 
@@ -23,6 +25,7 @@ typedef enum gr_gpu_border {
     GR_GPU_BORDER_CLEAR, /* or unused */
     GR_GPU_BORDER_BLACK,
     GR_GPU_BORDER_WHITE,
+    GR_GPU_BORDER_INTEGER_WHITE,
     GR_GPU_BORDER_OTHER,
 } gr_gpu_border;
 
@@ -33,6 +36,8 @@ static inline bool gr_gpu_sampler_uses(const gr_sampler *sampler, gr_address add
 static inline gr_gpu_border gr_gpu_border_of(const gr_sampler *sampler) {
     const float *color = sampler->border.f;
     if (!gr_gpu_sampler_uses(sampler, GR_ADDRESS_BORDER)) return GR_GPU_BORDER_CLEAR;
+    if (memcmp(sampler->border.u, (uint32_t[]){1, 1, 1, 1}, sizeof sampler->border) == 0)
+        return GR_GPU_BORDER_INTEGER_WHITE;
     if (color[0] != color[1] || color[0] != color[2]) return GR_GPU_BORDER_OTHER;
     if (color[0] == 0.0f && color[3] == 0.0f) return GR_GPU_BORDER_CLEAR;
     if (color[0] == 0.0f && color[3] == 1.0f) return GR_GPU_BORDER_BLACK;

@@ -160,6 +160,7 @@ static MTLSamplerDescriptor *describe_sampler(const gr_sampler *sampler) {
         [GR_GPU_BORDER_CLEAR] = MTLSamplerBorderColorTransparentBlack,
         [GR_GPU_BORDER_BLACK] = MTLSamplerBorderColorOpaqueBlack,
         [GR_GPU_BORDER_WHITE] = MTLSamplerBorderColorOpaqueWhite,
+        [GR_GPU_BORDER_INTEGER_WHITE] = MTLSamplerBorderColorOpaqueWhite,
     };
     float max_lod = sampler->has_max_lod ? gr_clamp_float(sampler->max_lod, 0.0f, FLT_MAX) : FLT_MAX;
     MTLSamplerDescriptor *info = [[MTLSamplerDescriptor alloc] init];

@@ -4,17 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BORDER, CUBES, LINES, DEMOTE, ROBUST, MIRROR, FLOATS, STENCIL_EXPORT, DRIVER, EXTENSION_COUNT };
+enum { BORDER, CUBES, LINES, ROBUST, MIRROR, DRIVER, EXTENSION_COUNT };
 
 static const char *const extension_names[EXTENSION_COUNT] = {
     [BORDER] = VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME,
     [CUBES] = VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME,
     [LINES] = VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME,
-    [DEMOTE] = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME,
     [ROBUST] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
     [MIRROR] = VK_KHR_SAMPLER_MIRROR_CLAMP_TO_EDGE_EXTENSION_NAME,
-    [FLOATS] = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME,
-    [STENCIL_EXPORT] = VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME,
     [DRIVER] = VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME,
 };
 
@@ -47,12 +44,9 @@ static bool make_device(gr_gpu_device *device, uint32_t extensions, uint32_t fam
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT};
     VkPhysicalDeviceLineRasterizationFeaturesEXT lines = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT};
-    VkPhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT demote = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES_EXT};
     VkPhysicalDeviceRobustness2FeaturesEXT robust = {.sType =
                                                          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
-    void *chain[EXTENSION_COUNT] = {
-        [BORDER] = &border, [CUBES] = &cubes, [LINES] = &lines, [DEMOTE] = &demote, [ROBUST] = &robust};
+    void *chain[EXTENSION_COUNT] = {[BORDER] = &border, [CUBES] = &cubes, [LINES] = &lines, [ROBUST] = &robust};
 
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     const char *names[EXTENSION_COUNT];
