@@ -93,16 +93,19 @@ static void describe_comparison(gr_range_view *view) {
     };
 }
 
-static void tabulate_levels(gr_range_view *view) {
-    const gr_view *bound = &view->ends[0];
-    for (uint32_t i = 0; i < bound->level_count; i++) {
-        const gr_level *level = &bound->levels[i];
-        view->size[0][i] = (int32_t)level->width;
-        view->size[1][i] = (int32_t)level->height;
-        view->size[2][i] = (int32_t)level->depth;
-        view->level_offset[i] = (int32_t)(level->texels - bound->levels->texels);
-        view->row_pitch[i] = (int32_t)level->row_pitch;
-        view->slice_pitch[i] = (int32_t)level->slice_pitch;
+static void tabulate_sizes(const gr_view *view, int32_t size[3][16]) {
+    for (uint32_t i = 0; i < view->level_count; i++) {
+        size[0][i] = (int32_t)view->levels[i].width;
+        size[1][i] = (int32_t)view->levels[i].height;
+        size[2][i] = (int32_t)view->levels[i].depth;
+    }
+}
+
+static void tabulate_layout(const gr_view *view, gr_range_layout *layout) {
+    for (uint32_t i = 0; i < view->level_count; i++) {
+        layout->start[i] = (int32_t)(view->levels[i].texels - view->levels->texels);
+        layout->row_pitch[i] = (int32_t)view->levels[i].row_pitch;
+        layout->slice_pitch[i] = (int32_t)view->levels[i].slice_pitch;
     }
 }
 
@@ -137,7 +140,9 @@ void gr_range_view_init(gr_range_view *view, const gr_range_store *store, const 
     view->split = store->low != store->high || view->bordered || shadow || bound->address[0] == GR_ADDRESS_SEAM;
     describe_components(view);
     if (shadow) describe_comparison(view);
-    tabulate_levels(view);
+    tabulate_sizes(bound, view->size);
+    tabulate_layout(bound, &view->texel_layout);
+    tabulate_layout(&view->reasons, &view->reason_layout);
     const gr_sampler *sampler = &binding->sampler;
     round_both_ways(sampler->lod_bias, view->lod_bias);
     round_both_ways(sampler->min_lod, view->min_lod);

@@ -42,6 +42,11 @@ typedef struct gr_range_component {
     bool exact_limits;                    /* `least` and `most` decode without error */
 } gr_range_component;
 
+/* Of each level of a view, in bytes. */
+typedef struct gr_range_layout {
+    int32_t start[16], row_pitch[16], slice_pitch[16];
+} gr_range_layout;
+
 typedef void gr_range_lookup_function(const gr_range_view *view, const gr_lookup_batch *low,
                                       const gr_lookup_batch *high, uint32_t *reasons);
 
@@ -50,7 +55,8 @@ struct gr_range_view {
     gr_view ends[2];   /* of the low and the high store, as bound */
     gr_view texels[2]; /* the same, but a comparison finds its depth in the first component */
     gr_view reasons;   /* its store is NULL if there are none */
-    int32_t size[3][16], level_offset[16], row_pitch[16], slice_pitch[16];
+    int32_t size[3][16];
+    gr_range_layout texel_layout, reason_layout;
     gr_range_component components[4];
     float lod_bias[2], min_lod[2], max_lod[2]; /* rounded down and up to 1/256 */
     gr_range_component outcome;                /* of a comparison; its border is a depth */

@@ -122,17 +122,18 @@ static void bound_sheet(const job *j, pass *p, const sheet *s, color_span *out) 
     }
 }
 
-#define EACH_COMPONENT(c, j)                                                                                           \
+/* Unrolled, so that the spans stay in registers. */
+#define EACH_COMPONENT(j)                                                                                              \
     GR_UNROLL                                                                                                          \
     for (uint32_t c = 0; c < 4; c++)                                                                                   \
-        if ((j)->components >> (c)&1)
+        if ((j)->components >> c & 1)
 
 /* Takes in layer `index` of a stack of slices or levels, which is mixed linearly at `position`. A lane whose first
  * layer is its last takes that alone. */
 GR_INLINE void mix_layer(const job *j, span position, gr_vi index, gr_vi fresh, const color_span *before,
                          const color_span *layer, color_span *out) {
     span part = part_in_cell(position, index - 1);
-    EACH_COMPONENT(c, j) {
+    EACH_COMPONENT(j) {
         span a = before->c[c], b = layer->c[c];
         gr_vf low = b.low - a.low, high = b.high - a.high;
         span mixed = {a.low + gr_min_f(low * part.low, low * part.high),
@@ -142,7 +143,7 @@ GR_INLINE void mix_layer(const job *j, span position, gr_vi index, gr_vi fresh, 
 }
 
 GR_INLINE void start_stack(const job *j, gr_vi single, const color_span *layer, color_span *out) {
-    EACH_COMPONENT(c, j) out->c[c] = choose(single, layer->c[c], empty_span());
+    EACH_COMPONENT(j) out->c[c] = choose(single, layer->c[c], empty_span());
 }
 
 /* Cuts a range of steps to its first in the lanes that need no more. */
@@ -208,7 +209,7 @@ static void add_filter_error(const job *j, const pass *p, gr_vi two_levels, colo
     gr_vf stages = mixes + (!linear ? 0.0f : volume ? 3.0f : 2.0f);
     gr_vf weights = (mixes + 1.0f) * (!linear ? 0.0f : volume ? 7 * GR_SPLIT_ERROR : 3 * GR_SPLIT_ERROR);
     weights += mixes * GR_SPLIT_ERROR * 2;
-    EACH_COMPONENT(c, j) {
+    EACH_COMPONENT(j) {
         const gr_range_component *k = j->shadow ? &j->view->outcome : &j->view->components[c];
         span texels = p->texels[c];
         gr_vf each = k->stage_absolute + (k->stage_relative + GR_SAMPLE_FLOAT_ERROR) * largest(texels);
@@ -241,7 +242,7 @@ static void run_pass(job *j, pass *p, span levels, color_span *result) {
         return;
     }
     add_filter_error(j, p, j->bound->mip_filter == GR_MIP_LINEAR ? last > first : gr_splat_i(0), &out);
-    EACH_COMPONENT(c, j) result->c[c] = choose(p->active, join(result->c[c], out.c[c]), result->c[c]);
+    EACH_COMPONENT(j) result->c[c] = choose(p->active, join(result->c[c], out.c[c]), result->c[c]);
 }
 
 #endif

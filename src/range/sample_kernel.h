@@ -134,6 +134,20 @@ static void query_lod(job *j, color_span *result) {
     j->reasons |= GR_REASON_LEVEL;
 }
 
+/* Room for the lanes of one vector as an operand or result of a gr_lookup_batch. */
+typedef struct __attribute__((aligned(GR_ALIGN))) padded {
+    gr_vi lanes[16 / GR_LANES];
+} padded;
+
+/* A FETCH or SIZE with the operands x, y, z and level. */
+static void look_up_exactly(const gr_view *view, gr_lookup_kind kind, const gr_vi operands[4], gr_vi words[4]) {
+    padded in[4] = {{{operands[0]}}, {{operands[1]}}, {{operands[2]}}, {{operands[3]}}}, out[4];
+    gr_lookup_batch batch = {.kind = kind, .lanes = GR_LANES, .coord = {in, in + 1, in + 2}, .lod = in + 3};
+    for (int c = 0; c < 4; c++) batch.result[c] = &out[c];
+    view->lookup(view, &batch);
+    for (int c = 0; c < 4; c++) words[c] = out[c].lanes[0];
+}
+
 /* The ranges of x, y, z and level. Offsets wrap, as in the reference. */
 static void integer_operands(job *j, int_span operands[4]) {
     typedef uint32_t wrapping __attribute__((vector_size(sizeof(gr_vi))));

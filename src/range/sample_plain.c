@@ -37,6 +37,19 @@ GR_INLINE gr_vi gr_table16(const int32_t table[16], gr_vi i) {
 
 #include "range/sample_kernel.h"
 
+static void fetch_corner(const gr_view *view, const cell *at, int i, gr_vi words[4]) {
+    look_up_exactly(view, GR_LOOKUP_FETCH, (const gr_vi[4]){at->x[i], at->y[i], at->slice[i], at->level}, words);
+}
+
+static gr_vi read_reasons(const job *j, const cell *at, int corners) {
+    gr_vi reasons = gr_splat_i(0), words[4];
+    for (int i = 0; i < corners; i++) {
+        fetch_corner(&j->view->reasons, at, i, words);
+        reasons |= words[0];
+    }
+    return reasons;
+}
+
 static void read_texels(const job *j, int end, const cell *at, int corners, gr_vf values[4][4]) {
     for (int i = 0; i < corners; i++) {
         gr_vi words[4];

@@ -8,16 +8,44 @@ GR_INLINE gr_vf to_unit(const gr_view_channel *channel, gr_vf decoded) {
     return channel->one == 1 ? decoded : decoded / channel->one;
 }
 
+/* Loads the corners of a cell. One load reaches both texels of a row, unless the second has wrapped. */
+GR_INLINE void load_cell(const gr_view *view, const gr_range_layout *layout, uint32_t bytes, const cell *at,
+                         int corners, gr_texels *texels) {
+    gr_vi start = gr_table16(layout->start, at->level), row = gr_table16(layout->row_pitch, at->level), offsets[4];
+    GR_UNROLL
+    for (int i = 0; i < corners; i++) offsets[i] = start + at->y[i] * row + at->x[i] * (int32_t)bytes;
+    if (view->kind != GR_TEXTURE_2D) {
+        gr_vi slice = gr_table16(layout->slice_pitch, at->level);
+        for (int i = 0; i < corners; i++) offsets[i] += at->slice[i] * slice;
+    }
+    if (corners == 1 || bytes > 4) {
+        for (int i = 0; i < corners; i++) gr_load_texel(view->levels->texels, &offsets[i], bytes, texels->words[i]);
+        return;
+    }
+    GR_UNROLL
+    for (int i = 0; i < 4; i += 2) {
+        gr_vi pair[2];
+        bool apart = gr_any(offsets[i + 1] != offsets[i] + (int32_t)bytes);
+        gr_load_short_row(view->levels->texels, &offsets[i], bytes, apart, pair);
+        texels->words[i][0] = pair[0];
+        texels->words[i + 1][0] = pair[1];
+    }
+}
+
+static gr_vi read_reasons(const job *j, const cell *at, int corners) {
+    gr_texels t;
+    if (corners == 1) {
+        load_cell(&j->view->reasons, &j->view->reason_layout, 1, at, 1, &t);
+        return t.words[0][0] & 255;
+    }
+    load_cell(&j->view->reasons, &j->view->reason_layout, 1, at, 4, &t);
+    return (t.words[0][0] | t.words[1][0] | t.words[2][0] | t.words[3][0]) & 255;
+}
+
 GR_INLINE void read_corners(const job *j, int end, const cell *at, int corners, gr_vf values[4][4]) {
     const gr_view *view = &j->view->texels[end];
-    gr_vi start = gr_table16(j->view->level_offset, at->level), row = gr_table16(j->view->row_pitch, at->level);
-    gr_vi slice = gr_table16(j->view->slice_pitch, at->level);
     gr_texels texels;
-    for (int i = 0; i < corners; i++) {
-        gr_vi offset = start + at->y[i] * row + at->x[i] * view->bytes;
-        if (view->kind != GR_TEXTURE_2D) offset += at->slice[i] * slice;
-        gr_load_texel(view->levels->texels, &offset, view->bytes, texels.words[i]);
-    }
+    load_cell(view, &j->view->texel_layout, view->bytes, at, corners, &texels);
     GR_EACH_BIT(c, j->components) {
         uint32_t source = view->source[c];
         if (source >= GR_SOURCE_ZERO) {
@@ -40,7 +68,7 @@ static void read_texels(const job *j, int end, const cell *at, int corners, gr_v
     }
 }
 
-/* The quick path: exact four-byte texels, with no border or seam */
+/* The quick path: four-byte texels, away from borders and seams */
 
 GR_INLINE gr_vi min_bytes(gr_vi a, gr_vi b) {
 #ifdef GR_X86
@@ -58,7 +86,7 @@ typedef struct byte_source {
     bool srgb;
 } byte_source;
 
-GR_INLINE byte_source source_of(const gr_view *view, int c) {
+GR_INLINE byte_source source_of(const gr_view *view, uint32_t c) {
     if (view->source[c] >= GR_SOURCE_ZERO) return (byte_source){.constant = view->source[c] == GR_SOURCE_ONE ? 255 : 0};
     const gr_view_channel *channel = &view->channels[view->source[c]];
     return (byte_source){channel->shift, 255, 0, channel->decode == GR_DECODE_BYTE_SRGB};
@@ -69,71 +97,85 @@ GR_INLINE gr_vf byte_value(gr_vi texels, byte_source from) {
     return from.srgb ? gr_srgb_to_floats(byte) : gr_to_float(byte) * 3.0f * GR_THIRD_OF_255TH;
 }
 
-/* One load reaches both texels of a row, unless the second has wrapped. */
-GR_INLINE void load_row(const uint8_t *base, gr_vi row, const gr_vi columns[2], bool apart, gr_vi texels[2]) {
-    gr_vi at = row + columns[0] * 4;
-    gr_gather2(base, &at, 1, texels);
-    at = row + columns[1] * 4;
-    if (apart) texels[1] = gr_gather1(base, &at, 1);
+/* The corners' texels in one store; a single texel is repeated. */
+GR_INLINE void load_bytes(const job *j, int end, const cell *at, int corners, gr_vi words[4]) {
+    gr_texels texels;
+    load_cell(&j->view->ends[end], &j->view->texel_layout, 4, at, corners, &texels);
+    GR_UNROLL
+    for (int i = 0; i < 4; i++) words[i] = texels.words[i % corners][0];
+}
+
+GR_INLINE span bilinear_bytes(const gr_vi t[4], byte_source from, fraction x, fraction y) {
+    const gr_vf values[4] = {byte_value(t[0], from), byte_value(t[1], from), byte_value(t[2], from),
+                             byte_value(t[3], from)};
+    return bilinear(values, x, y);
+}
+
+/* The lanes in which the two stores differ in a component that is read. */
+GR_INLINE gr_vi uncertain_bytes(const job *j, const gr_vi low[4], const gr_vi high[4]) {
+    uint32_t read = 0;
+    EACH_COMPONENT(j) read |= (uint32_t)source_of(j->bound, c).mask << source_of(j->bound, c).shift;
+    return (((low[0] ^ high[0]) | (low[1] ^ high[1]) | (low[2] ^ high[2]) | (low[3] ^ high[3])) & (int32_t)read) != 0;
 }
 
 /* Without `srgb`, no channel that is filtered linearly has it. */
 GR_INLINE void bound_bytes(const job *j, pass *p, const sheet *s, visit kind, bool srgb, color_span *out) {
-    const gr_view *view = j->bound;
-    gr_vi start = gr_table16(j->view->level_offset, s->level), pitch = gr_table16(j->view->row_pitch, s->level);
-    if (view->kind != GR_TEXTURE_2D) start += s->slice * gr_table16(j->view->slice_pitch, s->level);
-    gr_vi x = s->cells[0].low, y = s->cells[1].low, least = gr_splat_i(-1), most = gr_splat_i(0), unused = most;
+    int corners = kind == VISIT_NEAREST ? 1 : 4;
+    bool two_stores = j->view->ends[0].store != j->view->ends[1].store;
+    gr_vi x = s->cells[0].low, y = s->cells[1].low, least = gr_splat_i(-1), most = gr_splat_i(0);
     span values[4] = {empty_span(), empty_span(), empty_span(), empty_span()};
     do {
-        gr_vi columns[2], t[4];
-        columns[0] = wrap(x, s->size[0], view->address[0], &unused);
-        gr_vi top = start + wrap(y, s->size[1], view->address[1], &unused) * pitch;
-        if (kind == VISIT_NEAREST) {
-            top += columns[0] * 4;
-            t[0] = t[1] = t[2] = t[3] = gr_gather1(view->levels->texels, &top, 1);
-        } else {
-            columns[1] = wrap(x + 1, s->size[0], view->address[0], &unused);
-            gr_vi bottom = start + wrap(y + 1, s->size[1], view->address[1], &unused) * pitch;
-            bool apart = gr_any(columns[1] != columns[0] + 1);
-            load_row(view->levels->texels, top, columns, apart, t);
-            load_row(view->levels->texels, bottom, columns, apart, t + 2);
+        cell at;
+        gr_vi low[4], high[4], uncertain = gr_splat_i(0);
+        find_cell(j, s, x, y, corners, &at);
+        load_bytes(j, 0, &at, corners, low);
+        memcpy(high, low, sizeof high);
+        if (two_stores) {
+            load_bytes(j, 1, &at, corners, high);
+            uncertain = uncertain_bytes(j, low, high);
         }
-        least = min_bytes(min_bytes(min_bytes(t[0], t[1]), min_bytes(t[2], t[3])), least);
-        most = max_bytes(max_bytes(max_bytes(t[0], t[1]), max_bytes(t[2], t[3])), most);
+        bool split = two_stores && gr_any(uncertain);
+        if (split && j->view->reasons.store) p->reasons |= read_reasons(j, &at, corners) & uncertain;
+        least = min_bytes(min_bytes(min_bytes(low[0], low[1]), min_bytes(low[2], low[3])), least);
+        most = max_bytes(max_bytes(max_bytes(high[0], high[1]), max_bytes(high[2], high[3])), most);
         if (kind != VISIT_LINEAR) continue;
         fraction fx = fraction_in_cell(s->position[0], x), fy = fraction_in_cell(s->position[1], y);
-        GR_UNROLL
-        for (int c = 0; c < 4; c++) {
-            if (!(j->components >> c & 1)) continue;
-            byte_source from = source_of(view, c);
+        EACH_COMPONENT(j) {
+            byte_source from = source_of(j->bound, c);
             from.srgb &= srgb;
-            const gr_vf corners[4] = {byte_value(t[0], from), byte_value(t[1], from), byte_value(t[2], from),
-                                      byte_value(t[3], from)};
-            values[c] = join(values[c], bilinear(corners, fx, fy));
+            span value = bilinear_bytes(low, from, fx, fy);
+            if (split) value.high = bilinear_bytes(high, from, fx, fy).high;
+            values[c] = join(values[c], value);
         }
     } while (next_cell(s, stride_of(p), &x, &y));
-    GR_UNROLL
-    for (int c = 0; c < 4; c++) {
-        span texels = {byte_value(least, source_of(view, c)), byte_value(most, source_of(view, c))};
+    EACH_COMPONENT(j) {
+        span texels = {byte_value(least, source_of(j->bound, c)), byte_value(most, source_of(j->bound, c))};
         p->texels[c] = join(p->texels[c], texels);
         out->c[c] = kind == VISIT_LINEAR ? values[c] : texels;
     }
 }
 
+GR_INLINE bool is_inside(const sheet *s) {
+    gr_vi outside = s->border;
+    for (int axis = 0; axis < 2; axis++)
+        outside |= (s->cells[axis].low < 0) | (s->cells[axis].high + s->corners / 4 >= s->size[axis]);
+    return !gr_any(outside);
+}
+
 static bool bound_sheet_quickly(const job *j, pass *p, const sheet *s, color_span *out) {
-    if (j->view->split || (j->bound->path != GR_TEXELS_BYTES4 && j->bound->path != GR_TEXELS_SRGB4)) return false;
-    switch (p->visit) {
-    case VISIT_LINEAR:
-        if (j->bound->path == GR_TEXELS_SRGB4) {
-            bound_bytes(j, p, s, VISIT_LINEAR, true, out);
-        } else {
-            bound_bytes(j, p, s, VISIT_LINEAR, false, out);
-        }
-        return true;
-    case VISIT_NEAREST: bound_bytes(j, p, s, VISIT_NEAREST, true, out); return true;
-    case VISIT_TAPS: bound_bytes(j, p, s, VISIT_TAPS, true, out); return true;
-    default: return false;
+    bool srgb = j->bound->path == GR_TEXELS_SRGB4;
+    if ((j->bound->path != GR_TEXELS_BYTES4 && !srgb) || p->visit > VISIT_TAPS) return false;
+    if ((j->view->bordered || j->bound->address[0] == GR_ADDRESS_SEAM) && !is_inside(s)) return false;
+    if (p->visit == VISIT_NEAREST) {
+        bound_bytes(j, p, s, VISIT_NEAREST, true, out);
+    } else if (p->visit == VISIT_TAPS) {
+        bound_bytes(j, p, s, VISIT_TAPS, true, out);
+    } else if (srgb) {
+        bound_bytes(j, p, s, VISIT_LINEAR, true, out);
+    } else {
+        bound_bytes(j, p, s, VISIT_LINEAR, false, out);
     }
+    return true;
 }
 
 void GR_ISA(gr_range_lookup)(const gr_range_view *view, const gr_lookup_batch *low, const gr_lookup_batch *high,

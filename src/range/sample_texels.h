@@ -18,24 +18,8 @@ typedef struct cell_values {
 
 /* Supplied by each build: what a fetch from one of the two stores gives, for the job's components. */
 static void read_texels(const job *j, int end, const cell *at, int corners, gr_vf values[4][4]);
-
-/* Room for the lanes of one vector as an operand or result of a gr_lookup_batch. */
-typedef struct __attribute__((aligned(GR_ALIGN))) padded {
-    gr_vi lanes[16 / GR_LANES];
-} padded;
-
-/* A FETCH or SIZE with the operands x, y, z and level. */
-static void look_up_exactly(const gr_view *view, gr_lookup_kind kind, const gr_vi operands[4], gr_vi words[4]) {
-    padded in[4] = {{{operands[0]}}, {{operands[1]}}, {{operands[2]}}, {{operands[3]}}}, out[4];
-    gr_lookup_batch batch = {.kind = kind, .lanes = GR_LANES, .coord = {in, in + 1, in + 2}, .lod = in + 3};
-    for (int c = 0; c < 4; c++) batch.result[c] = &out[c];
-    view->lookup(view, &batch);
-    for (int c = 0; c < 4; c++) words[c] = out[c].lanes[0];
-}
-
-GR_INLINE void fetch_corner(const gr_view *view, const cell *at, int i, gr_vi words[4]) {
-    look_up_exactly(view, GR_LOOKUP_FETCH, (const gr_vi[4]){at->x[i], at->y[i], at->slice[i], at->level}, words);
-}
+/* Likewise the reasons of all the corners, if the view has any. */
+static gr_vi read_reasons(const job *j, const cell *at, int corners);
 
 /* Addresses */
 
@@ -184,16 +168,12 @@ GR_INLINE gr_vi read_cell(const job *j, const cell *at, int corners, cell_values
     } else {
         read_texels(j, 1, at, corners, v->ends[1]);
     }
-    gr_vi uncertain = reasons, words[4];
+    gr_vi uncertain = reasons;
     GR_EACH_BIT(c, j->components) {
         finish_values(j, at, corners, c, v->ends[0][c], v->ends[1][c]);
         for (int i = 0; i < corners; i++) uncertain |= (gr_vi)v->ends[0][c][i] != (gr_vi)v->ends[1][c][i];
     }
-    for (int i = 0; j->view->reasons.store && gr_any(uncertain) && i < corners; i++) {
-        fetch_corner(&j->view->reasons, at, i, words);
-        reasons |= words[0] & uncertain;
-    }
-    return reasons;
+    return j->view->reasons.store && gr_any(uncertain) ? read_reasons(j, at, corners) & uncertain : reasons;
 }
 
 #endif

@@ -53,6 +53,11 @@ static void move_operands(const sample_case *from, sample_case *to, int directio
 /* Stores below and above `store`, which differ from it in some texels. */
 static gr_range_store blur_store(const gr_store *store, rng *r) {
     gr_range_store s = {gr_store_clone(store), gr_store_clone(store), NULL};
+    const gr_level *top = store->levels;
+    s.reasons = make_store((gr_texture_desc){top->width, top->height, top->depth, .kind = store->kind,
+                                             .format = GR_FORMAT_R8_UINT, .levels = store->level_count,
+                                             .samples = store->samples});
+    fill_with_noise(s.reasons, r);
     const gr_format_info *format = &gr_formats[store->texel_format];
     for (uint32_t n = 0; n < 200 && (format->type[0] == GR_TYPE_UNORM || format->type[0] == GR_TYPE_SNORM); n++) {
         uint32_t level = rng_below(r, store->level_count), x = rng_below(r, store->levels[level].width);
@@ -96,7 +101,7 @@ Test(range_sample, random_lookups_hold_the_reference_on_every_instruction_set) {
                 if (memcmp(&a[i], &b[i], 4 * c.batch.lanes))
                     cr_expect_fail("case %u differs on %s in array %d", number, gr_isa_name(isa), i);
         }
-        if (blurred) gr_store_destroy(store.low), gr_store_destroy(store.high);
+        if (blurred) gr_store_destroy(store.low), gr_store_destroy(store.high), gr_store_destroy(store.reasons);
         gr_store_destroy(c.store);
     }
 }
