@@ -123,15 +123,28 @@ static void clear_row(const gr_clear_plan *plan, uint32_t i, uint8_t *row, size_
             *row = (*row & ((const uint8_t *)kept)[byte]) | ((const uint8_t *)plan->value[i])[byte];
 }
 
+/* Keeping some bits does not keep the order of values, so each range first becomes one in which whole bits vary. */
+static void widen_stencil(uint8_t *low, uint8_t *high, size_t count, size_t stride) {
+    for (size_t at = 0; at < count * stride; at += stride) {
+        uint8_t varying = (uint8_t)gr_varying_bits(low[at], high[at]);
+        low[at] &= (uint8_t)~varying;
+        high[at] |= varying;
+    }
+}
+
 static void clear_attachment(const gr_range_clear *clear, const gr_range_targets *targets, uint32_t i, uint32_t sample,
                              gr_bounds b) {
     const uint32_t *kept = clear->low.kept[i];
     size_t count = (size_t)(b.x1 - b.x0), bytes = targets->low.at[i].texel_bytes;
     uint8_t reason = memcmp(clear->low.value[i], clear->high.value[i], bytes) ? GR_REASON_ROUNDING : 0;
+    const gr_format_info *format = &gr_formats[targets->low.at[i].format];
+    size_t stencil_at = format->shift[1] / 8;
+    bool masks_stencil = format->stencil && ((const uint8_t *)kept)[stencil_at] % UINT8_MAX;
     for (int32_t y = b.y0; y < b.y1; y++) {
         uint8_t *low = gr_target_texel(&targets->low.at[i], b.x0, y, sample);
         uint8_t *high = gr_target_texel(&targets->high.at[i], b.x0, y, sample);
         uint8_t *reasons = gr_level_row(&targets->reasons[i], (uint32_t)y, 0, sample) + b.x0;
+        if (masks_stencil) widen_stencil(low + stencil_at, high + stencil_at, count, bytes);
         clear_row(&clear->low, i, low, count, bytes);
         clear_row(&clear->high, i, high, count, bytes);
         if (!(kept[0] | kept[1] | kept[2] | kept[3]))

@@ -200,6 +200,19 @@ Test(range_merge, worked_tests) {
     }
 }
 
+/* The low two bits of 3 to 5 are 3, 0 or 1. */
+Test(range_merge, masked_stencil_clear) {
+    bench b;
+    gr_range_clear clear;
+    open_bench(&b, GR_FORMAT_R8, GR_FORMAT_D24S8, false, (gr_blend_state){0}, NULL);
+    set_codes(&b.depth, 1, (gr_codes){3, 5});
+    gr_range_clear_init(&clear, &(gr_clear_desc){.planes = GR_CLEAR_STENCIL, .stencil = 16, .kept_stencil_bits = 3},
+                        &b.targets.low);
+    gr_range_clear_apply(&clear, &b.targets, (gr_bounds){0, 0, 1, 1});
+    expect_codes(&b.depth, 1, (gr_codes){16, 19}, 0);
+    close_bench(&b);
+}
+
 static float random_float(rng *r) {
     static const float edges[] = {0, -0.0f, 1, 0.5f, -1, INFINITY, -INFINITY, NAN, 65504, 1e-40f, 3e38f, 1e-6f};
     if (rng_one_in(r, 8)) return edges[rng_below(r, GR_COUNT_OF(edges))];
