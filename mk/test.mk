@@ -27,4 +27,4 @@ endef
 $(foreach folder,$(TEST_FOLDERS),$(eval $(call TEST_RULE,$(folder))))
 
 # Shaders on ranges are tried on the same random shaders as the executor.
-$(BUILD)/tests/range: $(BUILD)/obj/tests/shader/harness.o $(BUILD)/obj/tests/shader/random_shader.o
+$(BUILD)/tests/range: $(BUILD)/obj/tests/shader/harness.o
