@@ -143,13 +143,13 @@ void gr_range_program_bind(const gr_range_program *program, const gr_uniform_blo
     }
 }
 
-/* Lanes up to a whole pass repeat the first warp. Which neighbours are covered is not known here. */
+/* Lanes up to a whole pass repeat the first warp. */
 static void give_inputs(const gr_range_program *program, uint32_t *workspace, uint32_t lanes, uint32_t padded) {
     uint32_t last = gr_warp_size(program->info.stage) - 1;
     for (uint32_t i = 0; i < program->input_count; i++) {
         uint32_t *port = workspace + program->inputs[i].offset, slot = program->inputs[i].slot;
-        for (uint32_t lane = 0; slot >= GR_SLOT_LANE && lane < lanes; lane++)
-            gr_range_put(port, lane, slot == GR_SLOT_LANE ? (gr_word_range){lane & last, lane & last} : GR_ANY_WORD);
+        for (uint32_t lane = 0; slot == GR_SLOT_LANE && lane < lanes; lane++)
+            port[lane] = port[GR_BATCH + lane] = lane & last;
         for (uint32_t lane = lanes; lane < padded; lane++) gr_range_put(port, lane, gr_range_get(port, lane & last));
     }
 }

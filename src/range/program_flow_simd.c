@@ -5,7 +5,7 @@
 #include "range/program_kernel.h"
 
 /* A turn that a lane may not be running counts as this many, so a loop with no certain end is given up early. */
-enum { UNCERTAIN_TURN = 64 };
+enum { UNCERTAIN_TURN = 256 };
 
 GR_INLINE gr_vi is_in(gr_vrange mask) { return gr_sign_mask(mask.high); }
 GR_INLINE gr_vi may_be_in(gr_vrange mask) { return (gr_vi)mask.low; }
@@ -70,6 +70,7 @@ GR_INLINE gr_vrange choose(const gr_vrange *args, gr_vi both) {
 }
 
 GR_RANGE_KERNEL(merge, 3) { return choose(args, is_loose(args[0])); }
+GR_RANGE_KERNEL(assume, 3) { return gr_vrange_select(is_loose(args[0]), args[2], args[1]); }
 GR_RANGE_KERNEL(keep, 4) { return choose(args, may_be_in(args[0]) & may_be_in(args[3])); }
 
 /* The count is in the low ends. */
@@ -151,6 +152,7 @@ const gr_kernels GR_ISA(gr_range_kernels) = {
             [GR_STEP_NARROW] = narrow,
             [GR_STEP_LEAVE] = leave,
             [GR_STEP_MERGE] = merge,
+            [GR_STEP_ASSUME] = assume,
             [GR_STEP_KEEP] = keep,
         },
 };

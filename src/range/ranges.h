@@ -60,7 +60,8 @@ typedef struct gr_range_bound {
     const gr_storage_image *images;
 } gr_range_bound;
 
-/* As gr_program_run. A lane that passes the limit on loop turns is unbounded. */
+/* As gr_program_run, but the caller fills GR_SLOT_HELPER too. A lane that passes the limit on loop turns is unbounded.
+ */
 void gr_range_program_run(const gr_range_bound *bound, uint32_t *workspace, uint32_t lanes);
 
 #endif

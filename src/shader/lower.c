@@ -147,19 +147,33 @@ static gr_ref lower_branch(lowering *l, scope *outer, uint32_t at, gr_ref condit
     return lanes;
 }
 
+/* On ranges: the side of a select by the condition of `leaving`. Predicated code counts its turns in such selects. */
+static gr_ref given(const lowering *l, gr_ref value, gr_ref leaving, bool leaves) {
+    const gr_node *nodes = l->graph->nodes;
+    gr_ref condition = nodes[leaving].args[0];
+    if (!l->graph->on_ranges || nodes[leaving].opcode != GR_STEP_ENTER || nodes[condition].uniform) return value;
+    while (nodes[value].opcode == GR_OP_SELECT && nodes[value].args[0] == condition)
+        value = nodes[value].args[leaves ? 1 : 2];
+    return value;
+}
+
 /* `leaving` is an ENTER or TURN, so this is all skipped while no lane leaves. */
 static void leave_turn(const lowering *l, loop *inner, gr_ref leaving, bool continues) {
     gr_ref gone = continues ? inner->continued : inner->left;
     for (uint32_t i = 0; i < inner->count; i++) {
         const loop_variable *v = &inner->variables[i];
         gr_ref cell = continues ? v->resumed : v->kept;
-        write_cell(l, cell, keep(l, leaving, l->variables[v->variable], cell, gone));
+        write_cell(l, cell, keep(l, leaving, given(l, l->variables[v->variable], leaving, true), cell, gone));
     }
     write_cell(l, inner->running, mask_step(l, GR_OP_XOR, GR_STEP_LEAVE, inner->running, leaving));
     if (gone) write_cell(l, gone, mask_step(l, GR_OP_OR, GR_STEP_JOIN, gone, leaving));
     if (!inner->continued) inner->last_exit = jump(l, GR_STEP_JUMP_IF_NONE, inner->running, inner->last_exit);
     land(l, leaving);
     inner->leaves++;
+    for (uint32_t i = 0; i < inner->count; i++) {
+        gr_ref *value = &l->variables[inner->variables[i].variable], staying = given(l, *value, leaving, false);
+        if (staying != *value) *value = fresh(l, GR_STEP_ASSUME, 3, leaving, *value, staying);
+    }
 }
 
 static void make_loop_cells(lowering *l, loop *inner, const scope *body) {

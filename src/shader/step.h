@@ -25,6 +25,7 @@ typedef enum gr_step_code {
     GR_STEP_NARROW, /* AND of a mask and its loop's running lanes */
     GR_STEP_LEAVE,  /* XOR of the running lanes and some of them */
     GR_STEP_MERGE,  /* SELECT by a branch's mask */
+    GR_STEP_ASSUME, /* mask, value, other: the value, but the other where a lane may or may not have left */
     GR_STEP_KEEP,   /* SELECT by a mask; a fourth operand has the lanes in which the third may be wanted too */
     GR_STEP_END,
 } gr_step_code;

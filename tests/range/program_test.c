@@ -32,6 +32,10 @@ static void run_ranges(const gr_range_program *program, ranges *r) {
     for (int end = 0; end < 2; end++)
         for (const gr_port *port = program->inputs; port < program->inputs + program->input_count; port++)
             memcpy(workspace + port->offset + end * GR_BATCH, ends[end]->inputs[port->slot % LANE_SLOTS], bytes);
+    for (const gr_port *port = program->inputs; port < program->inputs + program->input_count; port++)
+        for (uint32_t lane = 0; port->slot == GR_SLOT_HELPER && lane < r->low.lanes; lane++)
+            workspace[port->offset + lane] = workspace[port->offset + GR_BATCH + lane] =
+                (r->low.live[lane / 4] >> lane % 4 & 1) - 1u;
     gr_range_program_run(&(gr_range_bound){program, uniforms, textures, memory.buffers, memory.images}, workspace,
                          r->low.lanes);
     for (int end = 0; end < 2; end++) {
@@ -216,6 +220,20 @@ static gr_value count_up(gr_ir *ir, const gr_value v[3]) {
     return gr_ir_load(ir, count);
 }
 
+/* Counts to four as predicated code does, skipping the rest of a turn while the count is below the first input. */
+static gr_value count_predicated(gr_ir *ir, const gr_value v[3]) {
+    gr_variable count = gr_ir_variable(ir);
+    gr_value one = gr_ir_float(ir, 1);
+    gr_ir_loop(ir);
+    gr_value now = gr_ir_load(ir, count), skips = op2(ir, GR_OP_LT, now, v[0]);
+    gr_ir_break_if(ir, op2(ir, GR_OP_EQ, now, gr_ir_float(ir, 4)));
+    gr_ir_store(ir, count, gr_ir_op3(ir, GR_OP_SELECT, skips, op2(ir, GR_OP_ADD, now, one), now));
+    gr_ir_continue_if(ir, skips);
+    gr_ir_store(ir, count, op2(ir, GR_OP_ADD, gr_ir_load(ir, count), one));
+    gr_ir_end_loop(ir);
+    return gr_ir_load(ir, count);
+}
+
 static gr_ir *shader_of(shape *make, gr_op op) {
     gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
     gr_value v[3];
@@ -230,8 +248,8 @@ static gr_ir *shader_of(shape *make, gr_op op) {
 }
 
 Test(program, the_oracle_lies_within_each_operation) {
-    static shape *const shapes[] = {square, length2,      unit,          fraction,  lerp,    lerp_unfused,
-                                    masked, through_half, packed_halves, copy_sign, specular};
+    static shape *const shapes[] = {square, length2,      unit,          fraction,  lerp,     lerp_unfused,
+                                    masked, through_half, packed_halves, copy_sign, specular, count_predicated};
     for (uint32_t seed = 0; seed < shader_seeds(1500); seed++) {
         rng r = {seed};
         uint32_t op = seed % (GR_OP_COUNT + GR_COUNT_OF(shapes));
@@ -274,6 +292,7 @@ Test(program, ranges_are_tight) {
         {indexed, 0, {{1.5f, 3.5f}}, 20, 40, 0, SHADING},
         {specular, 0, {{0.7999f, 0.8001f}, {-1e-4f, 1e-4f}, {0.5999f, 0.6001f}}, 0.27048, 0.27116, 1e-3, SHADING},
         {specular, 0, {{-0.81f, -0.79f}, {0, 0}, {0.1f, 0.2f}}, 0, 0, 0, 0},
+        {count_predicated, 0, {{0, 9}}, 4, 4, 0, 0},
         {count_up, 0, {{2.5f, 5.5f}}, 3, 6, 0, DECIDED},
         {count_up, 0, {{2.5f, 1e9f}, {1, 1}, {1.5f, 4.5f}}, 3, 10, 0, DECIDED},
     };
