@@ -116,9 +116,6 @@ GR_INLINE void put_builtins(const gr_range_batch *batch, const ports *in, const 
                    (__builtin_fabsf(s->q.per_x) + __builtin_fabsf(s->q.per_y)) * p->shift + s->q_error * s->outside);
     gr_vi front = gr_splat_i(s->back_facing ? 0 : -1);
     if (in->at[GR_SLOT_FRONT_FACING]) put_bits(in->at[GR_SLOT_FRONT_FACING] + lane, front, front);
-    if (!in->at[GR_SLOT_HELPER]) return;
-    gr_vi sure = gr_load_i(batch->sure + lane) != 0, never = gr_load_i(batch->possible + lane) == 0;
-    put_bits(in->at[GR_SLOT_HELPER] + lane, ~sure, gr_select_i(sure | never, never, gr_splat_i(INT32_MAX)));
 }
 
 GR_INLINE pixels pixels_at(const gr_range_batch *batch, const gr_shape *s, uint32_t lane) {

@@ -3,6 +3,9 @@
 
 #include <float.h>
 
+/* The share by which a constant can drift on a shape whose weights have no bound. */
+#define THIN_CONSTANT_ERROR 0x1p-10f
+
 enum { EDGE_BITS = 22 }; /* of the larger factor of an edge made from a plane */
 
 /* The first pixel whose centre is at or after `at`, held to the targets' greatest size. NaN gives `otherwise`. */
@@ -79,6 +82,13 @@ static void wrap(float at[3], float *error) {
     }
 }
 
+/* Mesa multiplies a varying by 1/w and divides it again, so even a constant is exact only where w is 1. */
+static bool divides(const gr_draft *d, gr_interpolation kind) {
+    bool divided = false;
+    for (int k = 0; k < 3; k++) divided |= d->v[k]->at[3] != 1 || d->v[k]->w_error != 0;
+    return divided && kind != GR_INTERPOLATE_LINEAR && kind != GR_INTERPOLATE_LINEAR_CENTROID;
+}
+
 static gr_range_varying varying_of(const gr_draft *d, uint32_t i) {
     const gr_raster_state *raster = &d->plan->raster;
     uint32_t slot = d->plan->fragment_shader->varying_slot[i];
@@ -100,7 +110,13 @@ static gr_range_varying varying_of(const gr_draft *d, uint32_t i) {
     }
     if (!(total <= FLT_MAX)) return fixed_varying(GR_RANGE_LOWEST, GR_RANGE_HIGHEST);
     if (!d->plan->plain && raster->wrap_mask[slot / 32] >> slot % 32 & 1) wrap(at, &error), size += 1;
-    if (error == 0 && at[1] == at[0] && at[2] == at[0]) return fixed_varying(first.low, at[0] == 0 ? 0 : first.high);
+    if (error == 0 && at[1] == at[0] && at[2] == at[0]) {
+        if (at[0] == 0) return fixed_varying(first.low, 0);
+        if (!divides(d, d->plan->interpolation[i])) return fixed_varying(first.low, first.high);
+        float slack = size * THIN_CONSTANT_ERROR;
+        if (d->head->q_error > FLT_MAX)
+            return fixed_varying(gr_float_bits(at[0] - slack), gr_float_bits(at[0] + slack));
+    }
     return (gr_range_varying){.to = {at[1] - at[0], at[2] - at[0]}, .at = at[0], .size = size, .error = error};
 }
 

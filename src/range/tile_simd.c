@@ -131,8 +131,7 @@ GR_INLINE uint32_t hidden_lanes(const tile *t, const block *b, const depths *z, 
 
 GR_INLINE void add_block(const tile *t, const gr_shape *shape, block *b, const depths *z, uint32_t samples) {
     gr_range_batch *batch = t->batch;
-    int32_t x[GR_LANES], y[GR_LANES], covered[GR_LANES], sure[GR_LANES], possible[GR_LANES];
-    gr_store_i(covered, samples_by_lane(b->possible, samples));
+    int32_t x[GR_LANES], y[GR_LANES], sure[GR_LANES], possible[GR_LANES];
     uint32_t left = 0;
     for (uint32_t s = 0; s < samples; s++) left |= b->possible[s] &= ~hidden_lanes(t, b, z, s);
     if (!left) return;
@@ -146,7 +145,6 @@ GR_INLINE void add_block(const tile *t, const gr_shape *shape, block *b, const d
             batch->runs[batch->run_count++] = (gr_shape_run){shape, first};
         gr_quad_store(batch->x + first, gr_quad_load(x + quad));
         gr_quad_store(batch->y + first, gr_quad_load(y + quad));
-        gr_quad_store(batch->possible + first, gr_quad_load(covered + quad));
         gr_quad_store(batch->sure + first, gr_quad_load(sure + quad));
         GR_UNROLL
         for (uint32_t i = 0; i < 4; i++) {

@@ -19,7 +19,7 @@ typedef struct gr_range_batch {
     uint32_t lanes, run_count, fragment_count;
     gr_shape_run runs[GR_BATCH / 4 + 1];
     int32_t x[GR_BATCH], y[GR_BATCH];
-    int32_t possible[GR_BATCH], sure[GR_BATCH]; /* covered samples, before any is found to be hidden */
+    int32_t sure[GR_BATCH]; /* samples */
     gr_range_fragment fragments[GR_BATCH];
     gr_depth_range depths[GR_BATCH * GR_MAX_SAMPLES];
 } gr_range_batch;

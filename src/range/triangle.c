@@ -22,6 +22,8 @@ typedef struct triangle {
     double moved[3]; /* how far each vertex can be from where it is taken to be, times its w */
     double shift;    /* the same for all of it */
     double slivers;  /* how much the pieces that clipping makes can magnify an error */
+    double leverage; /* and the roundings of their weights, from a first corner that may be far away */
+    double z_most;   /* at their corners */
     bool cut;        /* it cannot be projected whole */
 } triangle;
 
@@ -114,19 +116,19 @@ static void find_bias(const gr_draft *d, const double slope[2], double error, gr
 
 static void find_depth(gr_draft *d, const triangle *t, double growth, double linear_steepness, gr_facing *facing) {
     const gr_range_vertex *const *v = d->v;
-    double base = t->cut ? 0 : v[0]->at[2] / v[0]->at[3], error = 0, moved = 0, apart = 0, deepest = t->cut;
+    double base = t->cut ? 0 : v[0]->at[2] / v[0]->at[3], error = 0, moved = 0, apart = 0, deepest = t->z_most;
     gr_plane depth = {.c = base};
     for (int i = 0; i < 3; i++) {
         double w = v[i]->at[3], z = v[i]->at[2] / w;
         depth = gr_plane_sum(depth, t->weight[i], t->cut ? v[i]->at[2] : (z - base) * w);
         error = gr_most(error, t->cut ? (double)v[i]->clip_z_error * t->q_most : (double)v[i]->z_error);
         moved = gr_most(moved, t->moved[i] * (t->cut ? t->q_most : 1 / w));
-        apart = t->cut ? 1 : gr_most(apart, gr_size(z - base));
+        apart = t->cut ? deepest : gr_most(apart, gr_size(z - base));
         if (!t->cut) deepest = gr_most(deepest, gr_size(z));
     }
     if (d->head->in_pieces && (error > 0 || apart > 0)) error += GR_CLIP_ULPS * GR_ULP * deepest;
     error = (error + gr_steepness(depth) * (moved + t->shift)) * growth;
-    if (apart > 0) error += GR_PLANE_ULPS * GR_ULP * (deepest + apart * t->size * linear_steepness);
+    if (apart > 0) error += GR_PLANE_ULPS * GR_ULP * (deepest + apart * (t->size * linear_steepness + t->leverage));
     if (d->plan->biased) {
         /* The slope is the larger of the two, or the length of the gradient. */
         double doubt = error * (linear_steepness * GR_PIXEL + t->slivers - 1);
@@ -158,8 +160,10 @@ static void interpolate(gr_draft *d, triangle *t, gr_facing *facing) {
     head->shift = (float)(t->shift * t->slivers * growth / GR_PIXEL);
     head->outside = (float)(t->slivers + 2 * GR_PIXEL * linear_steepness);
     head->q_error =
-        (float)(rounding * (t->q_most + gr_steepness(t->q) * t->reach + steepness * t->size) + 2 * w_error * t->q_most);
-    head->linear_error = (float)(rounding * (1 + linear_steepness * t->size) + (t->cut ? 2 * w_error : 0));
+        (float)(rounding * (t->q_most * (1 + t->leverage) + gr_steepness(t->q) * t->reach + steepness * t->size) +
+                2 * w_error * t->q_most);
+    head->linear_error =
+        (float)(rounding * (1 + t->leverage + linear_steepness * t->size) + (t->cut ? 2 * w_error : 0));
     find_depth(d, t, (1 + thin) * growth, linear_steepness, facing);
 }
 
@@ -226,12 +230,19 @@ static bool snap(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
 static void measure_pieces(const gr_draft *d, triangle *t) {
     gr_clipped c[GR_MAX_CLIPPED];
     uint32_t count = gr_clip(d->g, d->numbers, 3, c);
-    for (uint32_t i = 0; i < count; i++) include(t, (double)c[i].x, (double)c[i].y, (double)c[i].q);
+    for (uint32_t i = 0; i < count; i++) {
+        include(t, (double)c[i].x, (double)c[i].y, (double)c[i].q);
+        t->z_most = gr_most(t->z_most, gr_size((double)c[i].z));
+    }
     for (uint32_t i = 2; i < count; i++) {
         gr_plane u = {(double)(c[i - 1].x - c[0].x), (double)(c[i - 1].y - c[0].y), 0};
         gr_plane v = {(double)(c[i].x - c[0].x), (double)(c[i].y - c[0].y), 0};
         double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
-        if (area > 0) t->slivers = gr_most(t->slivers, gr_least(1 + GR_PIXEL * around / area, MOST_EXTRAPOLATION));
+        if (area == 0) continue;
+        double steepness = gr_least(around / area, (MOST_EXTRAPOLATION - 1) / GR_PIXEL);
+        double arm = gr_most(gr_size((double)c[0].x), gr_size((double)c[0].y)) + d->draw->extent;
+        t->slivers = gr_most(t->slivers, 1 + GR_PIXEL * steepness);
+        t->leverage = gr_most(t->leverage, gr_least(arm, around) * steepness / 4);
     }
 }
 
@@ -306,5 +317,9 @@ bool gr_draft_triangle(gr_draft *d, bool filled, gr_facing *facing) {
                  !d->g->outcodes[d->numbers[i]];
     if ((filled && is_degenerate(d)) || !(whole ? snap : clip)(d, &t, filled, facing)) return false;
     interpolate(d, &t, facing);
+    if (!filled && !facing->certain) { /* a triangle of no area has no bias */
+        facing->bias[0] = gr_least(facing->bias[0], 0);
+        facing->bias[1] = gr_most(facing->bias[1], 0);
+    }
     return true;
 }

@@ -122,7 +122,8 @@ Test(range_geometry, holds_both_ways_to_interpolate_and_little_else) {
             if (!(least > 0)) continue;
             double a = value_at(given, v, x, y), b = value_at(snapped, v, x, y);
             RIG_ASSERT(low[0] <= fmin(a, b) && high[0] >= fmax(a, b), "round %d, (%d, %d)", round, x, y);
-            RIG_ASSERT(cover_at(x, y) != '#' || (low[1] == 0.3f && high[1] == 0.3f), "a constant is not exact");
+            RIG_ASSERT(cover_at(x, y) != '#' || (low[1] <= 0.3f && high[1] >= 0.3f && high[1] - low[1] < 1e-3f),
+                       "a constant drifts");
             covered++, tight += high[0] - low[0] < 1.0f / 255;
         }
     }
