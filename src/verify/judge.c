@@ -78,19 +78,21 @@ GR_INLINE int64_t rank(const channel *c, const uint8_t *texel) {
 /* From one rank up to another, in 255ths. */
 static double distance(const layout *l, const channel *c, const uint8_t *from, const uint8_t *to) {
     int64_t steps = rank(c, to) - rank(c, from);
+    if (c->infinity && rank(c, to) > c->infinity) return HUGE_VAL;
     if (!c->infinity || !steps) return (double)steps * c->levels;
     double gap = (double)gr_texel_unpack(l->format, to, false).f[c->index] -
                  (double)gr_texel_unpack(l->format, from, false).f[c->index];
     return isnan(gap) ? HUGE_VAL : gap * 255;
 }
 
-/* A NaN is allowed only where the range reaches an infinity, or has no bound. */
+/* An end that is NaN bounds nothing. A NaN is allowed only where the range reaches an infinity, or has no bound. */
 static verdict judge_texel(const layout *l, const gr_evidence *e, size_t at, uint32_t reasons, double *excess) {
     verdict result = EXACT;
     for (const channel *c = l->channels; c < l->channels + l->count; c++) {
         int64_t actual = rank(c, e->actual + at);
         if (actual == rank(c, e->reference + at)) continue;
         int64_t low = rank(c, e->low + at), high = rank(c, e->high + at), infinity = c->infinity;
+        if (infinity && low > infinity) low = -infinity;
         bool open = infinity && (low <= -infinity || high >= infinity || reasons & GR_REASON_UNBOUNDED);
         if ((actual >= low && actual <= high) || (open && actual > infinity)) {
             if (result == EXACT) result = ALLOWED;

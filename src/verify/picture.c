@@ -5,6 +5,7 @@
 #include "verify/surface.h"
 
 #include <goldrast/compare.h>
+#include <math.h>
 
 enum { REFERENCE, LOW, HIGH, ACTUAL, IMAGES };
 
@@ -29,6 +30,16 @@ static void widen(gr_image *low, gr_image *high) {
     }
 }
 
+/* NaN is converted to 0, but as the high end of a range it bounds nothing. */
+static void open_nans(const gr_evidence *e, uint8_t *high) {
+    const gr_format_info *format = &gr_formats[e->format];
+    for (size_t i = 0; format->type[0] == GR_TYPE_FLOAT && i < (size_t)e->width * e->height; i++) {
+        gr_color end = gr_texel_unpack(format, e->high + i * format->bytes, false);
+        for (size_t c = 0; c < 4; c++)
+            if (isnan(end.f[c])) high[4 * i + c] = UINT8_MAX;
+    }
+}
+
 /* Makes the image the evidence's `actual`. Conversion keeps the order of values, so it takes a range to a range. */
 static gr_status take_image(const gr_verify_desc *desc, gr_evidence *e, gr_image images[IMAGES], gr_error *error) {
     const gr_image *image = desc->image;
@@ -45,6 +56,7 @@ static gr_status take_image(const gr_verify_desc *desc, gr_evidence *e, gr_image
     GR_TRY(to_rgba8(e, e->reference, &images[REFERENCE], error));
     GR_TRY(to_rgba8(e, e->low, &images[LOW], error));
     GR_TRY(to_rgba8(e, e->high, &images[HIGH], error));
+    open_nans(e, images[HIGH].pixels);
     if (!has_only_bytes(e->format) || !has_only_bytes(image->format)) widen(&images[LOW], &images[HIGH]);
     e->ignore_alpha |= gr_formats[e->format].type[3] == GR_TYPE_NONE;
     e->format = GR_FORMAT_RGBA8;
