@@ -89,9 +89,10 @@ gr_status gr_spirv_emit(const gr_spirv_shader *shader, const gr_spirv_key *key, 
                         gr_error *error) {
     gr_emitter e = {.shader = shader, .listing = shader ? &shader->listing : &no_listing, .key = key};
     *module = (gr_gpu_module){.stage = (gr_stage)key->stage};
-    e.values = calloc((size_t)e.listing->value_count + e.listing->variable_count, sizeof *e.values);
+    e.values = calloc((size_t)e.listing->value_count + 2 * (size_t)e.listing->variable_count, sizeof *e.values);
     if (!e.values) return gr_fail(error, GR_ERR_MEMORY, "out of memory");
     e.variables = e.values + e.listing->value_count;
+    e.known = e.variables + e.listing->variable_count;
     gr_spv_begin(&e.w);
     run_stage(&e, module);
     free(e.values);

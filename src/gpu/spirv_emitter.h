@@ -19,6 +19,7 @@ typedef struct gr_emitter {
     gr_id inputs[GR_SLOT_COUNT];
     gr_id hidden_zero;
     gr_id *values, *variables;
+    gr_id *known;                        /* by variable: the constant that it is sure to hold here, or 0 */
     gr_id private_words, shared_words;   /* the latter are followed by one for each lane and one for the group */
     gr_id lane;                          /* in its quad or group */
     gr_id turns, cut_short, wait, stamp; /* variables */

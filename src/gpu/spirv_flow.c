@@ -54,10 +54,13 @@ static gr_id *load_changing(gr_emitter *e, uint32_t first, uint32_t end) {
     return values;
 }
 
+static void forget_constants(gr_emitter *e) { memset(e->known, 0, e->listing->variable_count * sizeof *e->known); }
+
 static void run_body(gr_emitter *e, uint32_t first, uint32_t end, const loop *within, bool masked) {
     bool was_masked = e->masked;
     e->masked = masked;
     run_range(e, first, end, within);
+    forget_constants(e);
     e->masked = was_masked;
     if (masked) e->shared_read = e->shared_written = true; /* either way may have led here */
 }
@@ -152,6 +155,7 @@ static void run_team_loop(gr_emitter *e, uint32_t first, uint32_t end, loop *l) 
 
 static void run_loop(gr_emitter *e, uint32_t first, uint32_t end, const loop *within) {
     loop l = {.depth = within->depth + 1};
+    forget_constants(e);
     bool was_masked = e->masked;
     (crosses_lanes(e->listing, first, end) ? run_team_loop : run_own_loop)(e, first, end, &l);
     e->masked = was_masked;
@@ -161,6 +165,16 @@ static void raise_flag(gr_emitter *e, gr_variable flag, gr_id bits) {
     gr_spv_store(&e->w, e->variables[flag], OP(OR, gr_spv_load(&e->w, e->variables[flag]), bits));
 }
 
+/* Constants are followed through variables, since a GPU takes a look-up's offsets only as constants. */
+static void store(gr_emitter *e, gr_variable variable, gr_id value) {
+    gr_spv_store(&e->w, e->variables[variable], value);
+    e->known[variable] = gr_spv_about(&e->w, value).constant ? value : 0;
+}
+
+static gr_id load(gr_emitter *e, gr_variable variable) {
+    return e->known[variable] ? e->known[variable] : gr_spv_load(&e->w, e->variables[variable]);
+}
+
 static void run_instruction(gr_emitter *e, const gr_instruction *in, const gr_id *args) {
     const gr_listing *listing = e->listing;
     gr_id *result = &e->values[in->result];
@@ -168,9 +182,9 @@ static void run_instruction(gr_emitter *e, const gr_instruction *in, const gr_id
     case GR_CODE_CONSTANT: *result = BITS(in->immediates[0]); break;
     case GR_CODE_INPUT: *result = e->inputs[in->immediates[0]]; break;
     case GR_CODE_UNIFORM: *result = gr_spv_uniform(e, in); break;
-    case GR_CODE_LOAD: *result = gr_spv_load(&e->w, e->variables[in->immediates[0]]); break;
+    case GR_CODE_LOAD: *result = load(e, in->immediates[0]); break;
     case GR_CODE_OUTPUT:
-    case GR_CODE_STORE: gr_spv_store(&e->w, e->variables[gr_stored_variable(listing, in)], args[0]); break;
+    case GR_CODE_STORE: store(e, gr_stored_variable(listing, in), args[0]); break;
     case GR_CODE_DISCARD_IF: raise_flag(e, listing->discard, args[0]); break;
     case GR_CODE_FAULT_IF:
         raise_flag(e, listing->fault, OP(SELECT, gr_spv_load(&e->w, e->variables[listing->discard]), BITS(0), args[0]));

@@ -50,15 +50,18 @@ static gr_id constant_source(gr_emitter *e, const lookup *l, uint32_t source) {
     return source == GR_SOURCE_ZERO ? BITS(0) : l->texture->type == GR_TYPE_FLOAT ? FLOAT(1) : BITS(1);
 }
 
-/* `level` exists. */
+/* `level` exists. Lavapipe's query takes the first lane's level for all lanes, so only level 0 is asked for. */
 static void level_size(gr_emitter *e, const lookup *l, gr_id level, gr_id size[3]) {
     gr_spv_writer *w = &e->w;
-    uint32_t count = shapes[l->texture->kind].sizes;
-    gr_id type = gr_spv_vector_type(w, w->int_type, count);
-    gr_id vector = l->texture->multisampled
-                       ? gr_spv_do(w, SPV_QUERY_SIZE, type, &l->image, 1)
-                       : gr_spv_do(w, SPV_QUERY_LEVEL_SIZE, type, WORDS(l->image, gr_spv_as(w, w->int_type, level)));
-    for (uint32_t i = 0; i < 3; i++) size[i] = i < count ? gr_spv_part(w, w->int_type, vector, i) : BITS(1);
+    uint32_t count = shapes[l->texture->kind].sizes, shrinking = count - shapes[l->texture->kind].layered;
+    uint32_t words[] = {l->image, gr_spv_as(w, w->int_type, BITS(0))};
+    bool has_levels = !l->texture->multisampled;
+    gr_id vector = gr_spv_do(w, has_levels ? SPV_QUERY_LEVEL_SIZE : SPV_QUERY_SIZE,
+                             gr_spv_vector_type(w, w->int_type, count), words, 1u + has_levels);
+    for (uint32_t i = 0; i < 3; i++) {
+        size[i] = i < count ? gr_spv_part(w, w->int_type, vector, i) : BITS(1);
+        if (i < shrinking && has_levels) size[i] = OP(UMAX, OP(SHR, size[i], level), BITS(1));
+    }
 }
 
 static gr_id count_of(gr_emitter *e, const lookup *l, uint32_t query) {
@@ -268,25 +271,30 @@ static void sample(gr_emitter *e, lookup *l, gr_id results[4]) {
 }
 
 /* A direction that stays half a texel of `level` inside its face never reaches the next face. */
-static void sample_face(gr_emitter *e, lookup l, gr_id level, gr_id lod, gr_id results[4]) {
+static void keep_within_face(gr_emitter *e, lookup *l, gr_id level) {
     gr_id size[3], on_face[3], major[3];
-    level_size(e, &l, OP(F2U, level), size);
-    find_face(e, &l, on_face, major);
+    level_size(e, l, OP(F2U, level), size);
+    find_face(e, l, on_face, major);
     gr_id edge = OP(SUB, FLOAT(1), OP(RCP, OP(U2F, size[0])));
     for (int i = 0; i < 3; i++)
-        l.args[COORD + i] = OP(SELECT, major[i], on_face[i], gr_spv_clamp(e, on_face[i], OP(NEG, edge), edge));
+        l->args[COORD + i] = OP(SELECT, major[i], on_face[i], gr_spv_clamp(e, on_face[i], OP(NEG, edge), edge));
+}
+
+static void sample_level(gr_emitter *e, lookup l, gr_id level, gr_id lod, gr_id results[4]) {
+    if (l.texture->own_faces) keep_within_face(e, &l, level);
     l.kind = GR_LOOKUP_LOD;
     l.args[LOD] = lod;
     sample(e, &l, results);
 }
 
-/* Each level has its own edge, so they are read apart. A level of detail just above 0 still minifies. */
-static void sample_within_faces(gr_emitter *e, const lookup *l, gr_id results[4]) {
+/* For coordinates that depend on the level's size. A level of detail just above 0 still minifies. */
+static void sample_levels_apart(gr_emitter *e, const lookup *l, gr_id results[4]) {
     gr_id lod = biased_lod(e, l), coarse[4];
     gr_id level = chosen_level(e, l, lod, OP(IEQ, setting(e, l, MIP_FILTER), BITS(GR_MIP_NEAREST)));
     gr_id first = OP(FLOOR, level), second = OP(CEIL, level);
-    sample_face(e, *l, first, OP(MAX, first, OP(MIN, lod, FLOAT(0x1p-10f))), results);
-    sample_face(e, *l, second, second, coarse);
+    sample_level(e, *l, first, OP(MAX, first, OP(MIN, lod, FLOAT(0x1p-10f))), results);
+    if (l->texture->type != GR_TYPE_FLOAT) return;
+    sample_level(e, *l, second, second, coarse);
     for (int i = 0; i < 4; i++)
         results[i] = OP(FMA_ZERO, OP(SUB, level, first), OP(SUB, coarse[i], results[i]), results[i]);
 }
@@ -323,8 +331,8 @@ void gr_spv_lookup(gr_emitter *e, const gr_instruction *in, const gr_id *args, g
     if (l.kind == GR_LOOKUP_QUERY_LOD) {
         results[1] = biased_lod(e, &l);
         results[0] = chosen_level(e, &l, results[1], OP(IEQ, setting(e, &l, MIP_FILTER), BITS(GR_MIP_NEAREST)));
-    } else if (l.texture->own_faces) {
-        sample_within_faces(e, &l, results);
+    } else if (l.kind != GR_LOOKUP_GATHER && (is_cube(&l) ? l.texture->own_faces : !constant_offset(e, &l))) {
+        sample_levels_apart(e, &l, results);
     } else {
         sample(e, &l, results);
     }

@@ -256,11 +256,22 @@ static void attribute_scene(uint32_t seed, uint32_t *out) {
 
 /* Images: a slice is loaded, as texels and raw, and the next two are stored to. A row has an odd number of texels. */
 
+/* A GPU's texture may not keep padding, or the lowest SNORM code. */
+static bool keeps_all_bits(const gr_format_info *format) {
+    return format->type[0] != GR_TYPE_SNORM &&
+           format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3] == 8 * format->bytes;
+}
+
 static void image_scene(uint32_t format, uint32_t *out) {
     enum { WIDTH = 5, HEIGHT = 3, LANES = (WIDTH + 1) * (HEIGHT + 1) };
     rng r = {format};
     uint32_t words[4 * 3 * WIDTH * HEIGHT], raw = 1u << format % 5;
     fill(&r, words, GR_COUNT_OF(words), awkward_bits);
+    const gr_format_info *info = &gr_formats[format];
+    for (uint32_t i = 0; i < 3 * WIDTH * HEIGHT && !keeps_all_bits(info); i++) {
+        uint8_t *texel = (uint8_t *)words + i * info->bytes;
+        gr_texel_pack(info, gr_texel_unpack(info, texel, false), false, texel);
+    }
     gr_ir *ir = gr_ir_create(GR_STAGE_COMPUTE);
     gr_ir_group_size(ir, WIDTH + 1, HEIGHT + 1, 1);
     gr_value at[3] = {gr_ir_input(ir, GR_SLOT_LOCAL_ID), gr_ir_input(ir, GR_SLOT_LOCAL_ID + 1)}, loaded[8], color[4];
@@ -274,7 +285,7 @@ static void image_scene(uint32_t format, uint32_t *out) {
     at[2] = gr_ir_bits(ir, 1);
     gr_ir_image_store(ir, 0, at, color);
     at[2] = gr_ir_bits(ir, 2);
-    gr_ir_image_store_raw(ir, 0, at, raw, color);
+    if (keeps_all_bits(info)) gr_ir_image_store_raw(ir, 0, at, raw, color);
     gr_image_binding image = {
         .texture = texture_of((gr_texture_desc){WIDTH, HEIGHT, 3, GR_TEXTURE_2D_ARRAY, .format = format}, words)};
     gr_buffer_binding buffer = {.buffer = buffer_of(NULL, 32 * LANES)};
