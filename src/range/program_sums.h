@@ -84,18 +84,12 @@ GR_INLINE gr_vf gr_fusing_error(gr_vf result, gr_vf addend) {
     return gr_min_f((size + gr_abs_f(addend)) * GR_ROUNDING_ERROR, size);
 }
 
-/* Not finite if an operand is not. Where the first factor has one sign, the signs say which corners are the ends. */
+/* Not finite if an operand is not. */
 GR_INLINE gr_vrange gr_product_ends(gr_vrange a, gr_vrange b, gr_vrange c, gr_product_form form) {
     if (form.square)
         return (gr_vrange){gr_product_at(a.low, a.low, c.low, form.adds),
                            gr_product_at(a.high, a.high, c.high, form.adds)};
     gr_vi low_falls = gr_sign_mask(a.low), high_falls = gr_sign_mask(a.high);
-    if (!gr_any_lane(low_falls ^ high_falls)) {
-        gr_vrange by = gr_vrange_select(low_falls, (gr_vrange){b.high, b.low}, b);
-        return (gr_vrange){
-            gr_product_at(gr_select_f(gr_sign_mask(by.low), a.high, a.low), by.low, c.low, form.adds),
-            gr_product_at(gr_select_f(gr_sign_mask(by.high), a.low, a.high), by.high, c.high, form.adds)};
-    }
     gr_vf low0 = gr_product_at(a.low, gr_select_f(low_falls, b.high, b.low), c.low, form.adds);
     gr_vf low1 = gr_product_at(a.high, gr_select_f(high_falls, b.high, b.low), c.low, form.adds);
     gr_vf high0 = -gr_product_at(a.low, gr_select_f(low_falls, b.low, b.high), c.high, form.adds);
