@@ -98,7 +98,7 @@ Test(range_sample, random_lookups_hold_the_reference_on_every_instruction_set) {
             bound(&store, &low, &high, isa, &got);
             const lanes *a = (const lanes *)&expected, *b = (const lanes *)&got;
             for (int i = 0; i < 9; i++)
-                if (memcmp(&a[i], &b[i], 4 * c.batch.lanes))
+                if (memcmp(&a[i], &b[i], sizeof(float) * c.batch.lanes) != 0)
                     cr_expect_fail("case %u differs on %s in array %d", number, gr_isa_name(isa), i);
         }
         if (blurred) gr_store_destroy(store.low), gr_store_destroy(store.high), gr_store_destroy(store.reasons);
@@ -130,7 +130,8 @@ static gr_store *patterned_store(void) {
 static void turned_square(sample_case *c, double angle, double step, double shift) {
     c->batch = (gr_lookup_batch){.lanes = GR_BATCH, .coord = {&c->coord[0], &c->coord[1]}};
     for (uint32_t lane = 0; lane < GR_BATCH; lane++) {
-        double x = lane / 4 % 8 * 2 + lane % 2 + shift, y = lane / 32 * 2 + lane / 2 % 2;
+        uint32_t column = lane / 4 % 8 * 2 + lane % 2, row = lane / 32 * 2 + lane / 2 % 2;
+        double x = column + shift, y = row;
         c->coord[0].f[lane] = 0.3 + (x * cos(angle) + y * sin(angle)) * step / 64;
         c->coord[1].f[lane] = 0.1 + (y * cos(angle) - x * sin(angle)) * step / 64;
     }
@@ -141,7 +142,7 @@ static double ideal_level(const sample_case *c, uint32_t lane, int k, uint32_t l
     int side = 64 >> level;
     double x = c->coord[0].f[lane] * (double)side - 0.5, y = c->coord[1].f[lane] * (double)side - 0.5, sum = 0;
     for (int i = 0; i < 4; i++) {
-        int column = floor(x) + i % 2, row = floor(y) + i / 2;
+        int column = (int)floor(x) + i % 2, row = (int)floor(y) + i / 2;
         double value = texel_at(c->store, level, column & (side - 1), row & (side - 1), 0)[k] / 255.0;
         if (c->binding.srgb && k < 3) value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
         sum += value * (1 - fabs(x - column)) * (1 - fabs(y - row));
