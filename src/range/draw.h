@@ -81,6 +81,7 @@ typedef struct gr_shape {
     float shift;        /* pixels, in x and in y, to which is added */
     float shift_by[3];  /* this times the magnitude of each vertex's weight */
     float q_error;      /* of float arithmetic on `q` and the weights; infinite if nothing is known of them */
+    float w_error;      /* a further share of `q` itself */
     float linear_error; /* the same for linear weights */
     uint8_t possible_count, sure_count; /* of edges; the second is 0 if no sample is sure */
     bool back_facing;

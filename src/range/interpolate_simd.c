@@ -113,7 +113,8 @@ GR_INLINE void put_builtins(const gr_range_batch *batch, const ports *in, const 
     if (position[2]) put_depth(position[2] + lane, batch->plan, p);
     if (position[3])
         put_around(position[3] + lane, p->q,
-                   (__builtin_fabsf(s->q.per_x) + __builtin_fabsf(s->q.per_y)) * p->shift + s->q_error * s->outside);
+                   (__builtin_fabsf(s->q.per_x) + __builtin_fabsf(s->q.per_y)) * p->shift +
+                       (s->q_error + gr_abs_f(p->q) * s->w_error) * s->outside);
     gr_vi front = gr_splat_i(s->back_facing ? 0 : -1);
     if (in->at[GR_SLOT_FRONT_FACING]) put_bits(in->at[GR_SLOT_FRONT_FACING] + lane, front, front);
 }

@@ -6,8 +6,8 @@
 #include "range/shapes.h"
 #include "raster/clip.h"
 
-/* Sizes and widths that are not whole come in steps: 1/8 pixel on lavapipe, 1/16 on NVIDIA. */
-#define SIZE_STEP (GR_PIXEL / 8.0)
+/* Sizes and widths that are not whole may be off by a step: NVIDIA reports 1/16 pixel to Vulkan. */
+#define SIZE_STEP (GR_PIXEL / 16.0)
 enum { MOST_POINT_SIZE = 8192, MOST_LINE_WIDTH = 256 };
 
 /* A part of a line, by the weight of its second vertex. */
@@ -162,7 +162,7 @@ void gr_draft_point(gr_draft *d, const gr_facing *facing) {
     }
     d->sprite = head->in_pieces = true;
     head->q = (gr_slope){.at = (float)q};
-    head->shift = (float)((margin + large - small) * (1 + 2 * GR_PIXEL / small) / GR_PIXEL);
+    head->shift = (float)((margin + (large - small) / 2) * (1 + 1.5 * GR_PIXEL / small) / GR_PIXEL);
     head->linear_error = (float)(GR_CLIP_ULPS * GR_PLANE_ULPS * GR_ULP);
     head->q_error = (float)(((double)head->linear_error + 2 * (double)v->w_error * q) * q);
     gr_draft_depth(d, (gr_plane){.c = v->at[2] * q}, (double)v->z_error, facing);

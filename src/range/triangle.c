@@ -19,6 +19,7 @@ typedef struct triangle {
     double size, reach;     /* that box's longer side, and its largest coordinate */
     gr_plane weight[3], q;
     double q_most;   /* at its corners */
+    double q_seen;   /* the most in any pixel */
     double moved[3]; /* how far each vertex can be from where it is taken to be, times its w */
     double shift;    /* the same for all of it */
     double slivers;  /* how much the pieces that clipping makes can magnify an error */
@@ -121,8 +122,8 @@ static void find_depth(gr_draft *d, const triangle *t, double growth, double lin
     for (int i = 0; i < 3; i++) {
         double w = v[i]->at[3], z = v[i]->at[2] / w;
         depth = gr_plane_sum(depth, t->weight[i], t->cut ? v[i]->at[2] : (z - base) * w);
-        error = gr_most(error, t->cut ? (double)v[i]->clip_z_error * t->q_most : (double)v[i]->z_error);
-        moved = gr_most(moved, t->moved[i] * (t->cut ? t->q_most : 1 / w));
+        error = gr_most(error, t->cut ? (double)v[i]->clip_z_error * t->q_seen : (double)v[i]->z_error);
+        moved = gr_most(moved, t->moved[i] * (t->cut ? t->q_seen : 1 / w));
         apart = t->cut ? deepest : gr_most(apart, gr_size(z - base));
         if (!t->cut) deepest = gr_most(deepest, gr_size(z));
     }
@@ -152,7 +153,7 @@ static void interpolate(gr_draft *d, triangle *t, gr_facing *facing) {
     for (int i = 0; i < 3; i++) {
         steepness += gr_steepness(t->weight[i]);
         linear_steepness += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
-        w_error = gr_most(w_error, (double)d->v[i]->w_error * (t->cut ? t->q_most : 1 / d->v[i]->at[3]));
+        w_error = gr_most(w_error, (double)d->v[i]->w_error * (t->cut ? t->q_seen : 1 / d->v[i]->at[3]));
         head->shift_by[i] = (float)(t->moved[i] * growth / GR_PIXEL);
     }
     for (int i = 0; i < 2; i++) head->weight[i] = gr_slope_of(t->weight[i + 1]), head->w[i] = (float)d->v[i + 1]->at[3];
@@ -161,7 +162,9 @@ static void interpolate(gr_draft *d, triangle *t, gr_facing *facing) {
     head->outside = (float)(t->slivers + 2 * GR_PIXEL * linear_steepness);
     head->q_error =
         (float)(rounding * (t->q_most * (1 + t->leverage) + gr_steepness(t->q) * t->reach + steepness * t->size) +
-                2 * w_error * t->q_most);
+                (t->cut ? 0 : 2 * w_error * t->q_most));
+    /* Where errors are those of clip space, the shift holds what w does to the weights. */
+    head->w_error = (float)(t->cut ? 2 * w_error : 0);
     head->linear_error =
         (float)(rounding * (1 + t->leverage + linear_steepness * t->size) + (t->cut ? 2 * w_error : 0));
     find_depth(d, t, (1 + thin) * growth, linear_steepness, facing);
@@ -259,45 +262,67 @@ static void add_plane(gr_draft *d, const triangle *t, uint32_t plane, double mar
     add_edges(d, ends[1], ends[0], margin);
 }
 
-static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
-    uint32_t planes = 0, outcodes = 0;
-    double error = 0, margin = 0;
-    for (int i = 0; i < 3; i++) {
-        planes |= d->v[i]->may_be_out, outcodes |= d->g->outcodes[d->numbers[i]];
-        error = gr_most(error, (double)d->v[i]->clip_error);
-        t->cut |= !d->v[i]->in_front;
-    }
+/* The most that q is in any pixel of the bounds. */
+static double most_seen(const gr_draft *d, const triangle *t) {
+    const gr_bounds *box = &d->head->bounds;
+    double across = gr_most(t->q.a, 0) * (box->x1 - box->x0) + gr_most(t->q.b, 0) * (box->y1 - box->y0);
+    return gr_most(gr_least(t->q.c + (across + gr_steepness(t->q)) * GR_PIXEL, t->q_most), 0);
+}
+
+/* Wherever a level or upright edge is cut, it stays on its row or column of subpixels, and keeps the fill rule. */
+static void keep_straight_edge(gr_draft *d, int opposite, gr_plane edge, double error) {
+    const gr_range_vertex *from = d->v[(opposite + 1) % 3], *to = d->v[(opposite + 2) % 3];
+    bool level = gr_size(edge.b) > gr_size(edge.a);
+    double a = level ? from->y : from->x, b = level ? to->y : to->x;
+    if (!(error < GR_SNAP)) return;
+    int32_t at = floor_of(gr_least(a, b) - error + GR_SNAP), way = (level ? edge.b : edge.a) > 0 ? 1 : -1;
+    if (at != floor_of(gr_most(a, b) + error + GR_SNAP)) return;
+    gr_edge exact = {.a = level ? 0 : way, .b = level ? way : 0, .c = -(int64_t)way * at};
+    exact.c -= !gr_edge_owns(d->plan, exact);
+    d->possible[opposite] = d->sure[opposite] = exact;
+}
+
+/* Finds the box and how far vertices can move. Returns the largest of their errors on the screen. */
+static double measure(const gr_draft *d, triangle *t, double clip_error) {
+    uint32_t outcodes = 0;
+    double error = 0;
+    for (int i = 0; i < 3; i++) outcodes |= d->g->outcodes[d->numbers[i]], t->cut |= !d->v[i]->in_front;
     t->cut |= (outcodes & GR_OUT_GUARD) != 0;
     if (outcodes) measure_pieces(d, t);
     for (int i = 0; i < 3; i++) {
         const gr_range_vertex *v = d->v[i];
-        if (!t->cut) include(t, v->x, v->y, 1 / v->at[3]), margin = gr_most(margin, (double)v->error);
-        t->moved[i] = t->cut ? error : (GR_SNAP + (double)v->error) * v->at[3];
+        if (!t->cut) include(t, v->x, v->y, 1 / v->at[3]), error = gr_most(error, (double)v->error);
+        t->moved[i] = t->cut ? clip_error : GR_SNAP * v->at[3] + gr_most((double)v->error * v->at[3], clip_error);
     }
-    if (t->low[0] > t->high[0] || !begin(d, t, 2 * GR_SNAP + margin + 2 * error * t->q_most, filled)) return false;
-    d->head->in_pieces = true;
-    double determinant = find_cofactors(d, t), side = determinant < 0 ? -1 : 1, q_seen = t->q_most;
-    if (t->cut && determinant == 0) return false;
-    gr_plane cofactors[3] = {t->weight[0], t->weight[1], t->weight[2]};
-    find_weights(t, determinant);
-    if (filled && determinant != 0) {
-        const gr_bounds *box = &d->head->bounds;
-        double across = gr_most(t->q.a, 0) * (box->x1 - box->x0) + gr_most(t->q.b, 0) * (box->y1 - box->y0);
-        q_seen = gr_most(gr_least(q_seen, t->q.c + (across + gr_steepness(t->q)) * GR_PIXEL), 0);
-    }
-    t->shift = GR_SNAP + error * q_seen;
-    margin = gr_most(GR_SNAP + margin, t->shift);
-    double around = 0;
+    t->shift = GR_SNAP;
+    return error;
+}
+
+static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
+    uint32_t planes = 0;
+    double clip_error = 0, around = 0;
     for (int i = 0; i < 3; i++) {
-        gr_plane edge = gr_plane_sum((gr_plane){0}, cofactors[i], side);
-        add_edges(d, edge, edge, margin);
-        around += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
+        planes |= d->v[i]->may_be_out;
+        clip_error = gr_most(clip_error, (double)d->v[i]->clip_error);
     }
-    bool certain = t->cut ? thinness(t) < 1 : margin * around < 1;
-    if (determinant != 0)
-        GR_EACH_BIT(plane, planes) add_plane(d, t, plane, margin);
-    if (!filled && t->slivers >= MOST_EXTRAPOLATION) certain = false;
-    return face(d->plan, determinant > 0, certain, facing);
+    double error = measure(d, t, clip_error);
+    if (t->low[0] > t->high[0] || !begin(d, t, 2 * GR_SNAP + error + 2 * clip_error * t->q_most, filled)) return false;
+    d->head->in_pieces = true;
+    double determinant = find_cofactors(d, t);
+    if (t->cut && determinant == 0) return false;
+    gr_plane edges[3];
+    for (int i = 0; i < 3; i++) edges[i] = gr_plane_sum((gr_plane){0}, t->weight[i], determinant < 0 ? -1 : 1);
+    find_weights(t, determinant);
+    t->q_seen = filled && determinant != 0 ? most_seen(d, t) : t->q_most;
+    error = gr_most(error, clip_error * t->q_seen);
+    for (int i = 0; i < 3; i++) around += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
+    bool certain = t->cut ? thinness(t) < 1 : (GR_SNAP + error) * around < 1;
+    for (int i = 0; i < 3; i++) {
+        add_edges(d, edges[i], edges[i], GR_SNAP + error);
+        if (certain && !t->cut) keep_straight_edge(d, i, edges[i], error);
+    }
+    GR_EACH_BIT(plane, determinant != 0 ? planes : 0) add_plane(d, t, plane, GR_SNAP + error);
+    return face(d->plan, determinant > 0, certain && (filled || t->slivers < MOST_EXTRAPOLATION), facing);
 }
 
 /* Two corners that are one vertex, or copies of one, fall together on every GPU. */

@@ -73,6 +73,10 @@ static void line_edges(const gr_plan *plan, const gr_triangle *line, gr_edge edg
     edges[2] = (gr_edge){0};
 }
 
+bool gr_edge_owns(const gr_plan *plan, gr_edge edge) {
+    return edge.a > 0 || (edge.a == 0 && (edge.b > 0) != plan->raster.bottom_left_rule);
+}
+
 void gr_triangle_edges(const gr_plan *plan, const gr_triangle *t, gr_edge edges[3]) {
     if (t->flags & GR_PRIM_LINE) {
         line_edges(plan, t, edges);
@@ -82,9 +86,7 @@ void gr_triangle_edges(const gr_plan *plan, const gr_triangle *t, gr_edge edges[
     for (int i = 0; i < 3; i++) {
         gr_edge edge = edge_through(point_of(t->v[i]), point_of(t->v[(i + 1) % 3]));
         if (!clockwise) edge = opposite(edge);
-        /* A sample on the edge is inside only for a left edge, or a level one at the top (or bottom). */
-        bool owns = edge.a > 0 || (edge.a == 0 && (edge.b > 0) != plan->raster.bottom_left_rule);
-        edge.c -= !owns;
+        edge.c -= !gr_edge_owns(plan, edge);
         edges[i] = edge;
     }
 }

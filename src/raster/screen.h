@@ -76,6 +76,9 @@ typedef struct gr_edge {
     int64_t c;
 } gr_edge;
 
+/* A sample on an edge is inside only for a left edge, or a level one at the top (or bottom). */
+bool gr_edge_owns(const gr_plan *plan, gr_edge edge);
+
 void gr_triangle_edges(const gr_plan *plan, const gr_triangle *triangle, gr_edge edges[3]);
 
 /* Depth at (dx, dy) subpixels from vertex 0 is z + (per_x * dx + per_y * dy). `bias` is included in `z`. */
