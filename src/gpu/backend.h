@@ -42,7 +42,7 @@ typedef struct gr_gpu_module {
     uint32_t *words; /* NULL: no shader */
     size_t word_count;
     gr_stage stage;
-    uint32_t group_size[3];
+    uint32_t group_size[3], shared_bytes;
     uint32_t binding_count;
     uint8_t kinds[GR_GPU_MAX_BINDINGS]; /* gr_gpu_binding_kind */
 } gr_gpu_module;

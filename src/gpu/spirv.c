@@ -80,7 +80,7 @@ static void run_stage(gr_emitter *e, gr_gpu_module *module) {
         gr_spv_fragment(e);
     } else {
         memcpy(module->group_size, e->listing->group_size, sizeof module->group_size);
-        gr_spv_begin_group(e);
+        module->shared_bytes = 4 * gr_spv_begin_group(e);
         gr_spv_run(e);
     }
 }

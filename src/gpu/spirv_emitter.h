@@ -62,7 +62,7 @@ gr_id gr_spv_output(gr_emitter *e, uint32_t slot, gr_id unwritten);
 
 /* spirv_team.c: what crosses lanes. All lanes of the quad or group must be running. */
 bool gr_spv_needs_team(const gr_listing *listing, const gr_instruction *in);
-void gr_spv_begin_group(gr_emitter *e);
+uint32_t gr_spv_begin_group(gr_emitter *e); /* gives its words of shared memory */
 void gr_spv_barrier(gr_emitter *e);
 gr_id gr_spv_any(gr_emitter *e, gr_id condition);
 gr_id gr_spv_shuffle(gr_emitter *e, gr_id value, gr_id from);

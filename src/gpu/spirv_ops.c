@@ -77,7 +77,7 @@ static gr_id native(gr_emitter *e, gr_op op, gr_id a, gr_id b, gr_id c) {
         [TO_INTEGER] = {w->float_type, op == GR_OP_F2I ? w->int_type : w->uint_type},
         [TO_FLOAT] = {op == GR_OP_I2F ? w->int_type : w->uint_type, w->float_type},
     };
-    uint32_t opcode = natives[op].opcode, shape = natives[op].shape, count = gr_opcode_find(op)->args;
+    uint32_t opcode = natives[op].opcode, shape = natives[op].shape, count = 1u + !!b + !!c;
     uint32_t words[] = {w->glsl, opcode - SPV_GLSL, a, b, c};
     for (uint32_t i = 0; i < count && shape == FLOATS; i++) words[2 + i] = hide(e, words[2 + i], op == GR_OP_SUB && i);
     for (uint32_t i = 0; i < count; i++) words[2 + i] = gr_spv_as(w, types[shape][0], words[2 + i]);

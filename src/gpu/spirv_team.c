@@ -103,7 +103,7 @@ static void clear_shared(gr_emitter *e, uint32_t words) {
     gr_spv_barrier(e);
 }
 
-void gr_spv_begin_group(gr_emitter *e) {
+uint32_t gr_spv_begin_group(gr_emitter *e) {
     gr_spv_writer *w = &e->w;
     const gr_listing *listing = e->listing;
     const uint32_t *size = listing->group_size;
@@ -120,9 +120,10 @@ void gr_spv_begin_group(gr_emitter *e) {
 
     bool talks = false;
     for (uint32_t at = 0; at < listing->count; at++) talks |= gr_spv_needs_team(listing, &listing->instructions[at]);
-    if (!talks) return;
+    if (!talks) return 0;
     uint32_t words = listing->shared_words + listing->group_lanes + 1;
     e->shared_words = gr_spv_variable(w, SPV_IN_GROUP, gr_spv_array_type(w, w->uint_type, words));
     e->stamp = gr_spv_variable(w, SPV_IN_FUNCTION, w->uint_type);
     clear_shared(e, words);
+    return words;
 }

@@ -224,10 +224,23 @@ gr_gpu_pipeline *gr_vulkan_make_pipeline(gr_gpu_device *device, const gr_gpu_sta
     return NULL;
 }
 
+static bool check_group(gr_gpu_device *device, const gr_gpu_module *module) {
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    const uint32_t *size = module->group_size;
+    bool fits = size[0] * size[1] * size[2] <= limits->maxComputeWorkGroupInvocations &&
+                module->shared_bytes <= limits->maxComputeSharedMemorySize;
+    for (int i = 0; i < 3; i++) fits = fits && size[i] <= limits->maxComputeWorkGroupSize[i];
+    return fits || gr_backend_fail(device, GR_ERR_UNSUPPORTED,
+                                   "%s cannot run a group of %" PRIu32 "x%" PRIu32 "x%" PRIu32 " with %" PRIu32
+                                   " bytes of shared memory",
+                                   device->limits.name, size[0], size[1], size[2], module->shared_bytes);
+}
+
 gr_gpu_pipeline *gr_vulkan_make_compute(gr_gpu_device *device, const gr_gpu_module *module) {
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
     gr_gpu_pipeline *pipeline = gr_vulkan_calloc(device, sizeof *pipeline);
-    bool made = pipeline && make_layout(device, pipeline, VK_SHADER_STAGE_COMPUTE_BIT, module, NULL) &&
+    bool made = pipeline && check_group(device, module) &&
+                make_layout(device, pipeline, VK_SHADER_STAGE_COMPUTE_BIT, module, NULL) &&
                 make_stage(device, module, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage);
     if (made) {
         info.layout = pipeline->layout;

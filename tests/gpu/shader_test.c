@@ -155,7 +155,7 @@ static void draw(gr_draw_desc *desc, uint32_t targets, uint32_t *out) {
     desc->raster.screen_space = true;
     gr_status status = gr_draw(context, desc);
     if (status == GR_OK) status = gr_finish(context);
-    if (status == GR_ERR_UNSUPPORTED && strstr(gr_context_message(context), "support")) fail("draw");
+    if (status != GR_OK && !strstr(gr_context_message(context), gr_program_failure(status))) fail("draw");
     out[0] = status != GR_OK;
     for (uint32_t i = 0; i < targets && status == GR_OK; i++)
         read_texture(desc->framebuffer.color[i].texture, out + 4 * PIXELS * i);
@@ -222,7 +222,8 @@ static void random_scene(uint32_t seed, uint32_t *out) {
         draw_triangle(desc, 2, out);
         return;
     }
-    out[0] = gr_dispatch(context, &(gr_dispatch_desc){desc, {1, 2}}) != GR_OK || gr_finish(context) != GR_OK;
+    gr_status status = gr_dispatch(context, &(gr_dispatch_desc){desc, {1, 2}});
+    out[0] = (status ? status : gr_finish(context)) != GR_OK;
     if (!out[0]) MUST(gr_buffer_read(context, buffers[1].buffer, 0, 4 * BUFFER_WORDS, out));
 }
 
