@@ -74,6 +74,7 @@ enum { GR_MOST_EDGES = 3 + 2 + GR_MAX_CLIP_PLANES };
 typedef struct gr_shape {
     gr_bounds bounds;
     gr_slope weight[2], q; /* a weight over q is perspective-correct; times its vertex's `w` it is linear */
+    gr_slope first;        /* the weight of vertex 0, which subtracting the others could lose */
     gr_slope depth;
     float w[2];
     float depth_error;

@@ -125,7 +125,7 @@ GR_INLINE pixels pixels_at(const gr_range_batch *batch, const gr_shape *s, uint3
                 .y = gr_to_float(gr_load_i(batch->y + lane) - s->bounds.y0)};
     p.weight[0] = gr_slope_at(s->weight[0], p.x, p.y), p.weight[1] = gr_slope_at(s->weight[1], p.x, p.y);
     p.q = gr_slope_at(s->q, p.x, p.y);
-    p.shift = s->shift + gr_abs_f(p.q - p.weight[0] - p.weight[1]) * s->shift_by[0] +
+    p.shift = s->shift + gr_abs_f(gr_slope_at(s->first, p.x, p.y)) * s->shift_by[0] +
               gr_abs_f(p.weight[0]) * s->shift_by[1] + gr_abs_f(p.weight[1]) * s->shift_by[2];
     return p;
 }

@@ -1,32 +1,14 @@
 /* Triangles as shapes. One that no GPU clips has a few candidates for each snapped corner, and exact integer edges. Any
  * other has the edges of its homogeneous coordinates, and one for each plane that may cut it. */
-#include "range/shapes.h"
+#include "range/triangle.h"
 #include "raster/clip.h"
 
 #include <float.h>
 
-/* Once errors can move a corner this far towards the opposite edge, its weights have no useful bound. */
-#define TOO_THIN 0.75
 /* Pixels beside a sliver that clipping made extrapolate from its snapped corners. They are followed this far. */
 #define MOST_EXTRAPOLATION 64.0
-/* Vulkan lets the step of a fixed-point depth format be up to twice its last place. */
-#define MOST_BIAS_STEP 2.0
 /* Further than this, a snapped position is not worth counting in whole subpixels. */
 #define MOST_SNAP_ERROR 1024.0f
-
-typedef struct triangle {
-    double low[2], high[2]; /* the box round it, or round what clipping leaves */
-    double size, reach;     /* that box's longer side, and its largest coordinate */
-    gr_plane weight[3], q;
-    double q_most;   /* at its corners */
-    double q_seen;   /* the most in any pixel */
-    double moved[3]; /* how far each vertex can be from where it is taken to be, times its w */
-    double shift;    /* the same for all of it */
-    double slivers;  /* how much the pieces that clipping makes can magnify an error */
-    double leverage; /* and the roundings of their weights, from a first corner that may be far away */
-    double z_most;   /* at their corners */
-    bool cut;        /* it cannot be projected whole */
-} triangle;
 
 /* The snapped positions that a vertex can have: `at`, plus 0 to `more`. */
 typedef struct candidates {
@@ -38,19 +20,21 @@ static int32_t floor_of(double x) {
     return whole - (whole > x);
 }
 
-static void include(triangle *t, double x, double y, double q) {
+static void include(gr_range_triangle *t, double x, double y, double q) {
     t->low[0] = gr_least(t->low[0], x), t->high[0] = gr_most(t->high[0], x);
     t->low[1] = gr_least(t->low[1], y), t->high[1] = gr_most(t->high[1], y);
     t->q_most = gr_most(t->q_most, q);
 }
 
-static bool begin(gr_draft *d, triangle *t, double margin, bool filled) {
+static bool begin(gr_draft *d, gr_range_triangle *t, double margin, bool filled) {
     if (!filled) margin = DBL_MAX; /* its edges and corners reach beyond it */
     if (!gr_draft_begin(d, (double[]){t->low[0] - margin, t->low[1] - margin},
                         (double[]){t->high[0] + margin, t->high[1] + margin}))
         return false;
-    t->size = gr_most(t->high[0] - t->low[0], t->high[1] - t->low[1]) + 2 * GR_PIXEL;
-    t->reach = gr_most(gr_most(-t->low[0], t->high[0]), gr_most(-t->low[1], t->high[1])) + GR_PIXEL;
+    for (int i = 0; i < 2; i++) {
+        t->size[i] = t->high[i] - t->low[i] + 2 * GR_PIXEL;
+        t->reach[i] = gr_most(-t->low[i], t->high[i]) + GR_PIXEL;
+    }
     if (!filled) d->origin[0] = t->low[0], d->origin[1] = t->low[1];
     return true;
 }
@@ -65,7 +49,7 @@ static bool face(const gr_plan *plan, bool clockwise, bool certain, gr_facing *f
 
 /* Leaves in each weight a plane that is zero on the opposite edge, and returns what divides them into weights. It is
  * positive if the triangle goes clockwise. */
-static double find_cofactors(const gr_draft *d, triangle *t) {
+static double find_cofactors(const gr_draft *d, gr_range_triangle *t) {
     double x[3], y[3], w[3];
     for (int i = 0; i < 3; i++) {
         w[i] = d->v[i]->at[3];
@@ -76,98 +60,13 @@ static double find_cofactors(const gr_draft *d, triangle *t) {
     return t->weight[0].a * x[0] + t->weight[0].b * y[0] + t->weight[0].c * w[0];
 }
 
-static void find_weights(triangle *t, double determinant) {
+static void find_weights(gr_range_triangle *t, double determinant) {
     double inverse = 1 / determinant;
     t->q = (gr_plane){0};
     for (int i = 0; i < 3; i++) {
         t->weight[i] = gr_plane_sum((gr_plane){0}, t->weight[i], inverse);
         t->q = gr_plane_sum(t->q, t->weight[i], 1);
     }
-}
-
-/* The share of its height by which errors can change the triangle. NaN if it has no area. */
-static double thinness(const triangle *t) {
-    double sum = 0;
-    for (int i = 0; i < 3; i++) sum += t->moved[i] * gr_steepness(t->weight[i]);
-    return sum;
-}
-
-static double float_step(double depth) {
-    return (double)gr_bits_float(gr_float_bits((float)depth) & 0x7f800000) * GR_ULP;
-}
-
-/* The slope of depth per pixel is from `slope[0]` to `slope[1]`. */
-static void find_bias(const gr_draft *d, const double slope[2], double error, gr_facing *facing) {
-    const gr_depth_state *depth = &d->plan->depth;
-    double deepest = 0, step[2];
-    for (int i = 0; i < 3; i++) deepest = gr_most(deepest, gr_size(d->v[i]->at[2] / d->v[i]->at[3]));
-    if (d->plan->depth_bits < 32) {
-        step[0] = 1.0 / (1 << d->plan->depth_bits), step[1] = MOST_BIAS_STEP / ((1 << d->plan->depth_bits) - 1);
-    } else {
-        step[0] = d->head->in_pieces || !(deepest > error) ? 0 : float_step(deepest - error);
-        step[1] = float_step(d->head->in_pieces ? gr_most(deepest, 1) : gr_least(deepest + error, 2 * deepest));
-    }
-    double units = (double)depth->bias_units, factor = (double)depth->slope_bias, limit = (double)depth->bias_clamp;
-    for (int end = 0; end < 2; end++) {
-        double bias = (double)depth->bias + units * step[end != (units < 0)];
-        if (factor != 0) bias += factor * slope[end != (factor < 0)];
-        facing->bias[end] = limit > 0 ? gr_least(bias, limit) : limit < 0 ? gr_most(bias, limit) : bias;
-    }
-}
-
-static void find_depth(gr_draft *d, const triangle *t, double growth, double linear_steepness, gr_facing *facing) {
-    const gr_range_vertex *const *v = d->v;
-    double base = t->cut ? 0 : v[0]->at[2] / v[0]->at[3], error = 0, moved = 0, apart = 0, deepest = t->z_most;
-    gr_plane depth = {.c = base};
-    for (int i = 0; i < 3; i++) {
-        double w = v[i]->at[3], z = v[i]->at[2] / w;
-        depth = gr_plane_sum(depth, t->weight[i], t->cut ? v[i]->at[2] : (z - base) * w);
-        error = gr_most(error, t->cut ? (double)v[i]->clip_z_error * t->q_seen : (double)v[i]->z_error);
-        moved = gr_most(moved, t->moved[i] * (t->cut ? t->q_seen : 1 / w));
-        apart = t->cut ? deepest : gr_most(apart, gr_size(z - base));
-        if (!t->cut) deepest = gr_most(deepest, gr_size(z));
-    }
-    if (d->head->in_pieces && (error > 0 || apart > 0)) error += GR_CLIP_ULPS * GR_ULP * deepest;
-    error = (error + gr_steepness(depth) * (moved + t->shift)) * growth;
-    if (apart > 0) error += GR_PLANE_ULPS * GR_ULP * (deepest + apart * (t->size * linear_steepness + t->leverage));
-    if (d->plan->biased) {
-        /* The slope is the larger of the two, or the length of the gradient. */
-        double doubt = error * (linear_steepness * GR_PIXEL + t->slivers - 1);
-        double slope[2] = {gr_most(gr_most(gr_size(depth.a), gr_size(depth.b)) * GR_PIXEL - doubt, 0),
-                           __builtin_sqrt(depth.a * depth.a + depth.b * depth.b) * GR_PIXEL + doubt};
-        find_bias(d, slope, error, facing);
-    }
-    gr_draft_depth(d, depth, error, facing);
-}
-
-static void interpolate(gr_draft *d, triangle *t, gr_facing *facing) {
-    gr_shape *head = d->head;
-    double thin = thinness(t), steepness = 0, linear_steepness = 0, w_error = 0;
-    if (!(thin < TOO_THIN)) {
-        if (d->plan->biased) find_bias(d, (double[]){0, (double)FLT_MAX}, 1, facing);
-        gr_draft_lose_weights(d, facing);
-        return;
-    }
-    double growth = 1 / (1 - thin), rounding = GR_PLANE_ULPS * GR_ULP;
-    t->shift += rounding * t->reach;
-    for (int i = 0; i < 3; i++) {
-        steepness += gr_steepness(t->weight[i]);
-        linear_steepness += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
-        w_error = gr_most(w_error, (double)d->v[i]->w_error * (t->cut ? t->q_seen : 1 / d->v[i]->at[3]));
-        head->shift_by[i] = (float)(t->moved[i] * growth / GR_PIXEL);
-    }
-    for (int i = 0; i < 2; i++) head->weight[i] = gr_slope_of(t->weight[i + 1]), head->w[i] = (float)d->v[i + 1]->at[3];
-    head->q = gr_slope_of(t->q);
-    head->shift = (float)(t->shift * t->slivers * growth / GR_PIXEL);
-    head->outside = (float)(t->slivers + 2 * GR_PIXEL * linear_steepness);
-    head->q_error =
-        (float)(rounding * (t->q_most * (1 + t->leverage) + gr_steepness(t->q) * t->reach + steepness * t->size) +
-                (t->cut ? 0 : 2 * w_error * t->q_most));
-    /* Where errors are those of clip space, the shift holds what w does to the weights. */
-    head->w_error = (float)(t->cut ? 2 * w_error : 0);
-    head->linear_error =
-        (float)(rounding * (1 + t->leverage + linear_steepness * t->size) + (t->cut ? 2 * w_error : 0));
-    find_depth(d, t, (1 + thin) * growth, linear_steepness, facing);
 }
 
 /* The least and the most by which a vertex's other candidates move an edge inwards. */
@@ -202,7 +101,7 @@ static bool snap_edges(gr_draft *d, const candidates c[3], const gr_triangle *sn
     return certain || !more;
 }
 
-static bool snap(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
+static bool snap(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *facing) {
     candidates c[3];
     gr_vertex a = {0}, b = {0}, e = {0}, *corners[3] = {&a, &b, &e};
     for (int i = 0; i < 3; i++) {
@@ -229,24 +128,46 @@ static bool snap(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
     return true;
 }
 
+/* Whether the whole viewport, and a pixel round it, is outside one edge of a piece. */
+static bool misses_view(const gr_draft *d, const gr_clipped *const c[3], double side) {
+    const double *low = d->draw->view_low, *high = d->draw->view_high;
+    for (int i = 0, j = 2; i < 3; j = i++) {
+        gr_plane edge = {(double)(c[j]->y - c[i]->y) * side, (double)(c[i]->x - c[j]->x) * side, 0};
+        double x = (edge.a > 0 ? high : low)[0] - (double)c[i]->x, y = (edge.b > 0 ? high : low)[1] - (double)c[i]->y;
+        if (edge.a * x + edge.b * y + gr_steepness(edge) * GR_PIXEL < 0) return true;
+    }
+    return false;
+}
+
+/* One triangle of the reference's fan, unless it is out of view. */
+static void measure_piece(const gr_draft *d, const gr_clipped *const c[3], gr_range_triangle *t) {
+    gr_range_triangle box = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}};
+    double arm[2], first[2] = {(double)c[0]->x, (double)c[0]->y};
+    for (int i = 0; i < 3; i++) include(&box, (double)c[i]->x, (double)c[i]->y, 0);
+    for (int i = 0; i < 2; i++) {
+        double low = gr_most(box.low[i], d->draw->view_low[i] - GR_PIXEL);
+        double high = gr_least(box.high[i], d->draw->view_high[i] + GR_PIXEL);
+        if (low > high) return;
+        arm[i] = gr_most(high - first[i], first[i] - low) + GR_PIXEL;
+    }
+    gr_plane u = {(double)c[1]->y - first[1], (double)c[1]->x - first[0], 0};
+    gr_plane v = {(double)c[2]->y - first[1], (double)c[2]->x - first[0], 0};
+    double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
+    if (area == 0 || misses_view(d, c, u.b * v.a > u.a * v.b ? 1 : -1)) return;
+    area = gr_most(area, GR_PIXEL * around / (MOST_EXTRAPOLATION - 1));
+    t->slivers = gr_most(t->slivers, 1 + GR_PIXEL * around / area);
+    t->leverage = gr_most(t->leverage, (gr_change_over(u, arm) + gr_change_over(v, arm)) / area);
+}
+
 /* Takes the box, and the slivers, from what the reference's clipper leaves. */
-static void measure_pieces(const gr_draft *d, triangle *t) {
+static void measure_pieces(const gr_draft *d, gr_range_triangle *t) {
     gr_clipped c[GR_MAX_CLIPPED];
     uint32_t count = gr_clip(d->g, d->numbers, 3, c);
     for (uint32_t i = 0; i < count; i++) {
         include(t, (double)c[i].x, (double)c[i].y, (double)c[i].q);
         t->z_most = gr_most(t->z_most, gr_size((double)c[i].z));
     }
-    for (uint32_t i = 2; i < count; i++) {
-        gr_plane u = {(double)(c[i - 1].x - c[0].x), (double)(c[i - 1].y - c[0].y), 0};
-        gr_plane v = {(double)(c[i].x - c[0].x), (double)(c[i].y - c[0].y), 0};
-        double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
-        if (area == 0) continue;
-        double steepness = gr_least(around / area, (MOST_EXTRAPOLATION - 1) / GR_PIXEL);
-        double arm = gr_most(gr_size((double)c[0].x), gr_size((double)c[0].y)) + d->draw->extent;
-        t->slivers = gr_most(t->slivers, 1 + GR_PIXEL * steepness);
-        t->leverage = gr_most(t->leverage, gr_least(arm, around) * steepness / 4);
-    }
+    for (uint32_t i = 2; i < count; i++) measure_piece(d, (const gr_clipped *[]){&c[0], &c[i - 1], &c[i]}, t);
 }
 
 static void add_edges(gr_draft *d, gr_plane possible, gr_plane sure, double margin) {
@@ -254,7 +175,7 @@ static void add_edges(gr_draft *d, gr_plane possible, gr_plane sure, double marg
     d->sure[d->head->sure_count++] = gr_draft_edge(d, sure, -margin);
 }
 
-static void add_plane(gr_draft *d, const triangle *t, uint32_t plane, double margin) {
+static void add_plane(gr_draft *d, const gr_range_triangle *t, uint32_t plane, double margin) {
     gr_plane ends[2] = {{0}};
     for (int end = 0; end < 2; end++)
         for (int i = 0; i < 3; i++)
@@ -263,7 +184,7 @@ static void add_plane(gr_draft *d, const triangle *t, uint32_t plane, double mar
 }
 
 /* The most that q is in any pixel of the bounds. */
-static double most_seen(const gr_draft *d, const triangle *t) {
+static double most_seen(const gr_draft *d, const gr_range_triangle *t) {
     const gr_bounds *box = &d->head->bounds;
     double across = gr_most(t->q.a, 0) * (box->x1 - box->x0) + gr_most(t->q.b, 0) * (box->y1 - box->y0);
     return gr_most(gr_least(t->q.c + (across + gr_steepness(t->q)) * GR_PIXEL, t->q_most), 0);
@@ -283,7 +204,7 @@ static void keep_straight_edge(gr_draft *d, int opposite, gr_plane edge, double 
 }
 
 /* Finds the box and how far vertices can move. Returns the largest of their errors on the screen. */
-static double measure(const gr_draft *d, triangle *t, double clip_error) {
+static double measure(const gr_draft *d, gr_range_triangle *t, double clip_error) {
     uint32_t outcodes = 0;
     double error = 0;
     for (int i = 0; i < 3; i++) outcodes |= d->g->outcodes[d->numbers[i]], t->cut |= !d->v[i]->in_front;
@@ -298,7 +219,7 @@ static double measure(const gr_draft *d, triangle *t, double clip_error) {
     return error;
 }
 
-static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
+static bool clip(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *facing) {
     uint32_t planes = 0;
     double clip_error = 0, around = 0;
     for (int i = 0; i < 3; i++) {
@@ -316,13 +237,13 @@ static bool clip(gr_draft *d, triangle *t, bool filled, gr_facing *facing) {
     t->q_seen = filled && determinant != 0 ? most_seen(d, t) : t->q_most;
     error = gr_most(error, clip_error * t->q_seen);
     for (int i = 0; i < 3; i++) around += gr_steepness(t->weight[i]) * gr_size(d->v[i]->at[3]);
-    bool certain = t->cut ? thinness(t) < 1 : (GR_SNAP + error) * around < 1;
+    bool certain = t->cut ? gr_thinness(t) < 1 : (GR_SNAP + error) * around < 1;
     for (int i = 0; i < 3; i++) {
         add_edges(d, edges[i], edges[i], GR_SNAP + error);
         if (certain && !t->cut) keep_straight_edge(d, i, edges[i], error);
     }
     GR_EACH_BIT(plane, determinant != 0 ? planes : 0) add_plane(d, t, plane, GR_SNAP + error);
-    return face(d->plan, determinant > 0, certain && (filled || t->slivers < MOST_EXTRAPOLATION), facing);
+    return face(d->plan, determinant > 0, certain && (filled || t->slivers < MOST_EXTRAPOLATION - 1), facing);
 }
 
 /* Two corners that are one vertex, or copies of one, fall together on every GPU. */
@@ -335,13 +256,13 @@ static bool is_degenerate(const gr_draft *d) {
 }
 
 bool gr_draft_triangle(gr_draft *d, bool filled, gr_facing *facing) {
-    triangle t = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}, .slivers = 1};
+    gr_range_triangle t = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}, .slivers = 1};
     bool whole = true;
     for (int i = 0; i < 3; i++)
         whole &= d->v[i]->in_view && !d->v[i]->may_be_out && d->v[i]->error < MOST_SNAP_ERROR &&
                  !d->g->outcodes[d->numbers[i]];
     if ((filled && is_degenerate(d)) || !(whole ? snap : clip)(d, &t, filled, facing)) return false;
-    interpolate(d, &t, facing);
+    gr_draft_values(d, &t, facing);
     if (!filled && !facing->certain) { /* a triangle of no area has no bias */
         facing->bias[0] = gr_least(facing->bias[0], 0);
         facing->bias[1] = gr_most(facing->bias[1], 0);
