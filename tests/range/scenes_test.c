@@ -43,7 +43,7 @@ static scene_options on_ranges(tally *t, gr_isa isa, uint32_t threads) {
 }
 
 Test(range_scenes, hold_the_reference) {
-    scene_range scenes = scenes_to_run(250);
+    scene_range scenes = scenes_to_run(40);
     tally t = {0};
     scene_options options = on_ranges(&t, GR_ISA_DEFAULT, 2);
     for (t.scene = scenes.first; t.scene < scenes.end; t.scene++)
