@@ -224,7 +224,7 @@ gr_status gr_gpu_zero(gr_gpu *gpu, gr_texture texture);
 gr_status gr_gpu_write(gr_gpu *gpu, const gr_region *region, const void *data, gr_pitch pitch);
 gr_status gr_gpu_read(gr_gpu *gpu, const gr_region *region, void *data, gr_pitch pitch);
 /* A whole level, tightly packed, in the sink's arena. */
-gr_status gr_gpu_read_level(gr_gpu *gpu, gr_texture texture, uint32_t level, uint8_t **texels, size_t *size);
+gr_status gr_gpu_read_level(gr_gpu *gpu, gr_texture texture, uint32_t level, uint8_t **bytes, size_t *size);
 gr_pitch gr_gpu_tight_pitch(gr_format format, gr_box box);
 /* The texture in another format, for a way of sampling that the device lacks. It is kept until the texture changes. */
 gr_status gr_gpu_stand_in(gr_gpu *gpu, gr_texture texture, gr_format format, bool srgb, gr_gpu_image **image);
@@ -255,8 +255,8 @@ typedef struct gr_gpu_vertices {
 } gr_gpu_vertices;
 
 gr_status gr_gpu_list_vertices(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_vertices *vertices);
-/* The places in the draw of a primitive's vertices, with the provoking one first in a triangle. Gives their count. */
-uint32_t gr_gpu_corners(const gr_draw_desc *desc, uint32_t primitive, uint32_t places[3]);
+/* The places in the draw of the vertices of primitive `i`; a triangle's first provokes. Gives their count. */
+uint32_t gr_gpu_corners(const gr_draw_desc *desc, uint32_t i, uint32_t places[3]);
 /* Fills the indices and the count of a list whose indices count from `least`. */
 gr_status gr_gpu_write_indices(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_vertices *vertices,
                                gr_gpu_draw *draw);
