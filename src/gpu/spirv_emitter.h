@@ -87,8 +87,12 @@ void gr_spv_lookup(gr_emitter *e, const gr_instruction *in, const gr_id *args, g
 /* spirv_vertex.c and spirv_fragment.c: the whole of a stage. */
 void gr_spv_vertex(gr_emitter *e);
 void gr_spv_fragment(gr_emitter *e);
+/* Lavapipe 22.3 multiplies a centroid varying by the w of the pixel's centre, which can be several percent off. So a 1
+ * travels with such varyings, and they are divided by what arrives. */
+enum { GR_SPV_CENTROID_ONE = GR_SLOT_BUILTIN, GR_SPV_VARYINGS };
+
 /* Declares the varyings, packed by interpolation, and gives a pointer to each. */
-void gr_spv_varyings(gr_emitter *e, gr_id pointers[GR_SLOT_BUILTIN]);
+void gr_spv_varyings(gr_emitter *e, gr_id pointers[GR_SPV_VARYINGS]);
 
 /* spirv_key.c: where a block that is not indexed starts in binding 0, in words. */
 uint32_t gr_spv_block_start(const gr_spirv_shader *shader, uint32_t block);

@@ -14,13 +14,15 @@ static gr_id declare_varying(gr_emitter *e, uint32_t location, gr_interpolation 
     return variable;
 }
 
-void gr_spv_varyings(gr_emitter *e, gr_id pointers[GR_SLOT_BUILTIN]) {
+void gr_spv_varyings(gr_emitter *e, gr_id pointers[GR_SPV_VARYINGS]) {
     uint32_t locations = 0;
-    memset(pointers, 0, GR_SLOT_BUILTIN * sizeof *pointers);
+    memset(pointers, 0, GR_SPV_VARYINGS * sizeof *pointers);
     for (uint32_t how = 0; how <= GR_INTERPOLATE_LINEAR_CENTROID; how++) {
         gr_id variable = 0, scalar = how == GR_INTERPOLATE_FLAT ? e->w.uint_type : e->w.float_type;
-        for (uint32_t slot = 0, count = 0; slot < GR_SLOT_BUILTIN; slot++) {
-            if (e->key->varyings[slot] != 1 + how) continue;
+        for (uint32_t slot = 0, count = 0; slot < GR_SPV_VARYINGS; slot++) {
+            bool passed = slot == GR_SPV_CENTROID_ONE ? count && how == GR_INTERPOLATE_PERSPECTIVE_CENTROID
+                                                      : e->key->varyings[slot] == 1 + how;
+            if (!passed) continue;
             if (count % 4 == 0) variable = declare_varying(e, locations++, (gr_interpolation)how, scalar);
             gr_id component = BITS(count++ % 4);
             pointers[slot] = gr_spv_element(&e->w, variable, scalar, &component, 1);
@@ -37,12 +39,17 @@ static void read_floats(gr_spv_writer *w, uint32_t built_in, uint32_t count, gr_
 }
 
 static void read_varyings(gr_emitter *e) {
-    gr_id pointers[GR_SLOT_BUILTIN], sprite[4] = {FLOAT(0), FLOAT(0), FLOAT(0), FLOAT(1)};
+    gr_id pointers[GR_SPV_VARYINGS], sprite[4] = {FLOAT(0), FLOAT(0), FLOAT(0), FLOAT(1)};
     gr_spv_varyings(e, pointers);
     if (e->key->sprite_mask) read_floats(&e->w, SPV_POINT_COORD, 2, sprite);
     if (e->key->upside_down) sprite[1] = OP(SUB, FLOAT(1), sprite[1]);
     for (uint32_t slot = 0; slot < GR_SLOT_BUILTIN; slot++)
         e->inputs[slot] = pointers[slot] ? gr_spv_load(&e->w, pointers[slot]) : sprite[slot % 4];
+    if (!pointers[GR_SPV_CENTROID_ONE]) return;
+    gr_id one = gr_spv_load(&e->w, pointers[GR_SPV_CENTROID_ONE]);
+    for (uint32_t slot = 0; slot < GR_SLOT_BUILTIN; slot++)
+        if (e->key->varyings[slot] == 1 + GR_INTERPOLATE_PERSPECTIVE_CENTROID)
+            e->inputs[slot] = OP(DIV, e->inputs[slot], one);
 }
 
 static void read_built_ins(gr_emitter *e) {

@@ -145,10 +145,11 @@ void gr_spv_vertex(gr_emitter *e) {
         read_attribute(e, location, false, e->inputs + 4 * location);
     gr_spv_run(e);
 
-    gr_id varyings[GR_SLOT_BUILTIN], position[4], model[4];
+    gr_id varyings[GR_SPV_VARYINGS], position[4], model[4];
     gr_spv_varyings(e, varyings);
     for (uint32_t slot = 0; slot < GR_SLOT_BUILTIN; slot++)
         if (varyings[slot]) gr_spv_store(&e->w, varyings[slot], output(e, slot));
+    if (varyings[GR_SPV_CENTROID_ONE]) gr_spv_store(&e->w, varyings[GR_SPV_CENTROID_ONE], FLOAT(1));
     if (key->fixed_location) read_attribute(e, key->fixed_location - 1u, true, model);
     for (uint32_t i = 0; i < 4; i++)
         position[i] = key->fixed_location ? transform_fixed(e, i, model) : output(e, GR_SLOT_POSITION + i);

@@ -302,6 +302,20 @@ static void draw(const void *data) {
     note_texels(desc.framebuffer.depth.texture, 0, GR_FORMAT_D16, SIDE * SIDE, 1.6e-5);
 }
 
+/* A constant stays one where an edge crosses a pixel under perspective. */
+static void draw_centroids(const void *row) {
+    (void)row;
+    static const float leaning[][8] = {{1, 1, 0, 1, 0.5f}, {14, 3, 0, 0.25f, 0.5f}, {4, 15, 0, 0.5f, 0.5f}};
+    gr_draw_desc desc = complete((gr_draw_desc){.count = 3}, GR_FORMAT_RGBA8);
+    gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
+    gr_ir_output(ir, 0, gr_ir_varying(ir, 4, GR_INTERPOLATE_PERSPECTIVE_CENTROID));
+    desc.fragment.shader = make_shader(ir);
+    desc.streams = &(gr_vertex_stream){{.data = leaning, .size = sizeof leaning}, .stride = sizeof *leaning};
+    desc.framebuffer.color[0].texture = make_texture((gr_texture_desc)SHAPE(R16, .samples = 4));
+    CALL(gr_draw(context, &desc));
+    note_texels(desc.framebuffer.color[0].texture, 0, GR_FORMAT_R16, SIDE * SIDE, 1e-4);
+}
+
 /* Draws that wait keep the buffer and the texture that they were given. The last one reads its own target. */
 static void sort_and_feed_back(const void *row) {
     (void)row;
@@ -361,6 +375,7 @@ static void ignore_event(void *user, const gr_pixel_event *event) { (void)user, 
 Test(layer, draws_as_the_cpu_does, .init = open_both, .fini = close_both) {
     for (size_t i = 0; i < GR_COUNT_OF(draws); i++) compare(draws[i].name, draw, &draws[i]);
     compare("painter's order", sort_and_feed_back, NULL);
+    compare("centroids", draw_centroids, NULL);
     compare("dispatch", dispatch, NULL);
     compare("shading vertices", shade_vertices, NULL);
 
