@@ -68,9 +68,11 @@ GR_INLINE void put_varying(uint32_t *to, const gr_range_varying *v, const weight
     put_around(to, at, shifted + (w->rounding * v->size + w->spread * v->error));
 }
 
-/* The centroid of a pixel that one triangle may not cover wholly is anywhere in it. */
+/* The centroid of a pixel that one triangle may not cover wholly is anywhere in it. Vulkan allows that in any
+ * pixel, and llvmpipe takes it from the samples that pass the depth and stencil tests. */
 GR_INLINE gr_vf centroid_shift(const gr_range_batch *batch, const pixels *p, uint32_t lane) {
     if (!batch->plan->sample_reach) return p->shift;
+    if (batch->plan->depth.compare || batch->plan->tests_stencil) return p->shift + 0.5f;
     gr_vi whole = gr_load_i(batch->sure + lane) == (int32_t)(1u << batch->plan->samples) - 1;
     return p->shift + gr_select_f(p->shape->in_pieces ? gr_splat_i(0) : whole, gr_splat_f(0), gr_splat_f(0.5f));
 }
