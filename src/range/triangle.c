@@ -230,7 +230,7 @@ static bool clip(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *faci
     if (t->low[0] > t->high[0] || !begin(d, t, 2 * GR_SNAP + error + 2 * clip_error * t->q_most, filled)) return false;
     d->head->in_pieces = true;
     double determinant = find_cofactors(d, t);
-    if (t->cut && determinant == 0) return false;
+    if (filled && t->cut && determinant == 0) return false; /* it is seen edge on */
     gr_plane edges[3];
     for (int i = 0; i < 3; i++) edges[i] = gr_plane_sum((gr_plane){0}, t->weight[i], determinant < 0 ? -1 : 1);
     find_weights(t, determinant);

@@ -20,8 +20,8 @@ static void check_level(void *user, gr_context *context, const gr_region *region
     for (size_t i = 0, at = 0; i < count; i++, at += format->bytes) {
         const uint8_t *texel = (const uint8_t *)image->pixels + at;
         bool narrow = true;
-        for (int c = 0; c < 4 && memcmp(low + at, texel, format->bytes) | memcmp(high + at, texel, format->bytes);
-             c++) {
+        bool exact = memcmp(low + at, texel, format->bytes) == 0 && memcmp(high + at, texel, format->bytes) == 0;
+        for (int c = 0; c < 4 && !exact; c++) {
             if (!format->bits[c]) continue;
             gr_codes range = gr_codes_load(format, c, low + at, high + at);
             int64_t code = gr_codes_load(format, c, texel, texel).low;
