@@ -33,7 +33,8 @@ CLI_SOURCES := $(wildcard src/cli/*.c)
 # Windows builds only write images, so they need no libpng, and have only the CPU sink.
 HOST_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c src/gpu/*.c src/range/*.c src/verify/*.c))
 LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(HOST_SOURCES) $(GPU_LEFT_OUT),$(wildcard src/*/*.c))
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(SIMD_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \
+KERNEL_SOURCES := $(filter-out $(HOST_SOURCES),$(SIMD_SOURCES))
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \
 	$(METAL_OBJECTS)
 LIBRARY := $(BUILD)/libgoldrast.a
 

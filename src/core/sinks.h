@@ -2,7 +2,7 @@
 #ifndef GR_CORE_SINKS_H
 #define GR_CORE_SINKS_H
 
-#include <goldrast/context.h>
+#include <goldrast/range.h>
 
 struct gr_sink;
 
@@ -16,5 +16,9 @@ gr_status gr_sink_resolve(gr_sink_kind wanted, gr_sink_kind *kind, gr_error *err
 gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, struct gr_sink **sink, gr_error *error);
 
 const char *gr_sink_device(gr_sink_kind kind, const struct gr_sink *sink);
+
+/* For a range sink. The region is filled in. */
+gr_status gr_sink_read_range(struct gr_sink *sink, const gr_region *region, const gr_texel_ranges *ranges,
+                             gr_error *error);
 
 #endif

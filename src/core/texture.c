@@ -1,7 +1,7 @@
 /* The public calls on textures. */
 #include "base/fpmode.h"
 #include "core/context.h"
-#include "range/sink.h"
+#include "core/sinks.h"
 
 static gr_texture_desc with_defaults(gr_texture_desc desc) {
     bool cube = desc.kind == GR_TEXTURE_CUBE || desc.kind == GR_TEXTURE_CUBE_ARRAY;
@@ -140,7 +140,7 @@ gr_status gr_texture_read_range(gr_context *context, const gr_region *region, co
     gr_region full = *region;
     GR_TRY(check_region(context, &full, "range read", &object));
     gr_fpmode mode = gr_fpmode_enter();
-    gr_status status = gr_range_sink_read(context->sink, &full, ranges, &context->error);
+    gr_status status = gr_sink_read_range(context->sink, &full, ranges, &context->error);
     gr_fpmode_leave(mode);
     return status;
 }
