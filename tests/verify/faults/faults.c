@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Defines a fault. Its body changes `step`, or `draw`, which is the step's. */
+/* Defines a fault. Its body changes `step`. */
 #define FAULT(name, step_kind)                                                                                         \
     static bool inject_##name(injection *in, gr_step *step);                                                           \
     const fault name = {#name, step_kind, inject_##name};                                                              \
@@ -17,14 +17,16 @@
         return true;                                                                                                   \
     }
 #define TEXTURE_FAULT(name, change)                                                                                    \
-    DRAW_FAULT(name, for (gr_texture_binding *t = own_textures(in, d); t < in->textures + d->fragment.texture_count;   \
-                          t++) change)
-
-static gr_texture_binding *own_textures(injection *in, gr_draw_desc *d) {
-    for (uint32_t i = 0; i < d->fragment.texture_count; i++) in->textures[i] = d->fragment.textures[i];
-    d->fragment.textures = in->textures;
-    return in->textures;
-}
+    FAULT(name, GR_STEP_DRAW) {                                                                                        \
+        gr_stage_desc *stage = &step->draw.fragment;                                                                   \
+        for (uint32_t i = 0; i < stage->texture_count; i++) {                                                          \
+            gr_texture_binding *t = &in->textures[i];                                                                  \
+            *t = stage->textures[i];                                                                                   \
+            change;                                                                                                    \
+        }                                                                                                              \
+        stage->textures = in->textures;                                                                                \
+        return true;                                                                                                   \
+    }
 
 static gr_blend_equation swapped(gr_blend_equation e) { return (gr_blend_equation){e.op, e.destination, e.source}; }
 
@@ -77,7 +79,7 @@ FAULT(nearest_blit, GR_STEP_BLIT) {
 }
 
 FAULT(polygons_shifted, GR_STEP_DRAW_POLYGONS) {
-    gr_corner corners[sizeof in->bytes / sizeof(gr_corner)];
+    gr_corner corners[256];
     gr_polygons_desc moved = step->polygons;
     for (uint32_t i = 0; i < moved.corner_count && i < sizeof corners / sizeof *corners; i++) {
         corners[i] = moved.corners[i];
