@@ -1,4 +1,4 @@
-/* Look-ups on ranges: what a view holds, and how far a GPU may stray. See docs/verifying-gpus.md. */
+/* Look-ups on ranges: what a view holds, and how far a GPU may stray. See docs/gpu-tolerances.md. */
 #ifndef GR_RANGE_SAMPLE_H
 #define GR_RANGE_SAMPLE_H
 

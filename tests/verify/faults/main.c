@@ -20,7 +20,7 @@ typedef struct trial {
     gr_context *cpu, *ranges, *subject;
     const char *folder;
     shares unfaulted; /* the greatest of any capture */
-    uint32_t tried, right, caught_by_share[LEVELS];
+    uint32_t tried, refused, right, caught_by_share[LEVELS];
 } trial;
 
 static shares compare(const gr_image *a, const gr_image *b) {
@@ -67,7 +67,8 @@ static void try_seed(trial *t, const seed *s) {
     if (gr_verify(&desc, &r, &error) != GR_OK && !r.refused) die(s->fault->name, error.message);
     if (!r.refused && (in.failed || !in.first_step)) die(path, "the fault does not fit this capture");
     bool right = r.first.kind == s->fault->kind && r.first.index >= in.first_step && r.first.index <= in.last_step;
-    t->tried++;
+    t->tried += !r.refused;
+    t->refused += r.refused;
     t->right += right;
     printf("%-9s  %-24s %-21s %3d  %6" PRIu64 " wrong in the picture, %6" PRIu64 " outside it\n",
            r.refused  ? "REFUSED"
@@ -112,6 +113,7 @@ int main(int argc, char **argv) {
         if (argc == 3 || strcmp(argv[3], seeds[i].scene) == 0) try_seed(&t, &seeds[i]);
     printf("%" PRIu32 " of %" PRIu32 " faults are caught at the right step, on %s.\n", t.right, t.tried,
            gr_context_device(t.subject));
+    if (t.refused) printf("%" PRIu32 " more could not be tried, as the sink refuses the scene.\n", t.refused);
     if (has_thresholds) print_thresholds(&t);
     gr_context_destroy(t.cpu);
     gr_context_destroy(t.ranges);
