@@ -4,7 +4,10 @@
 #include "golden/image.h"
 #include "texture/format_rows.h"
 
+#include <pthread.h>
 #include <setjmp.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 /* stb_image_write cannot survive a failed reallocation, so it allocates from an arena and a failure jumps out of it.
  * Its hooks take no context, which is why this thread's call is found through a variable. */
@@ -21,6 +24,27 @@ static void *grow(const void *old, size_t old_size, size_t size) {
     return old ? memcpy(block, old, old_size) : block;
 }
 
+static void *zlib_allocate(void *user, unsigned count, unsigned size) {
+    (void)user;
+    return grow(NULL, 0, (size_t)count * size);
+}
+
+static void zlib_free(void *user, void *block) { (void)user, (void)block; }
+
+/* After the Paeth filter a search for matches finds little but runs. Coding only those gives smaller files than
+ * stb_image_write's own compressor, in a tenth of its time. */
+static uint8_t *deflate_runs(const uint8_t *rows, int size, int *packed_size) {
+    z_stream stream = {.next_in = rows, .avail_in = (uInt)size, .zalloc = zlib_allocate, .zfree = zlib_free};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK) return NULL;
+    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
+    uint8_t *packed = stream.next_out = grow(NULL, 0, stream.avail_out);
+    if (deflate(&stream, Z_FINISH) != Z_STREAM_END) return NULL;
+    *packed_size = (int)stream.total_out;
+    return packed;
+}
+
+#define STBIW_ZLIB_COMPRESS(rows, size, packed_size, level) ((void)(level), deflate_runs(rows, size, packed_size))
+#define STBIW_CRC32(bytes, size) (unsigned)crc32(0, bytes, (uInt)(size))
 #define STBIW_MALLOC(size) grow(NULL, 0, size)
 #define STBIW_REALLOC_SIZED(old, old_size, size) grow(old, old_size, size)
 #define STBIW_FREE(block) ((void)(block))
@@ -28,6 +52,9 @@ static void *grow(const void *old, size_t old_size, size_t size) {
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image_write.h>
+
+/* Left alone, stb_image_write tries all five filters on each row. */
+static void choose_paeth(void) { stbi_write_force_png_filter = 4; }
 
 /* NULL if out of memory. Not inlined, since the caller's variables must not be live across the jump. */
 static __attribute__((noinline)) const uint8_t *encode(const gr_image *image, png_memory *memory, int *size) {
@@ -47,6 +74,8 @@ gr_status gr_image_write_png(const gr_image *image, const char *path, gr_error *
                        "cannot write \"%s\": %s is compressed; blit it to an uncompressed format first", path,
                        gr_format_name(valid.format));
 
+    static pthread_once_t filter_chosen = PTHREAD_ONCE_INIT;
+    pthread_once(&filter_chosen, choose_paeth);
     png_memory memory = {.arena = {0}};
     int size = 0;
     current_memory = &memory;
