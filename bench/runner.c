@@ -27,7 +27,8 @@ static void build_scene(runner *r) {
 
 static double time_frame(runner *r, uint32_t frame) {
     if (!r->opened) build_scene(r);
-    r->recipe->animate(&r->scene, frame);
+    r->scene.frame = frame;
+    if (r->recipe->animate) r->recipe->animate(&r->scene, frame);
     double start = now_ms();
     if (!r->opened) {
         r->opened = r->renderer->open(&r->scene, r->threads, r->picture->description);
@@ -54,6 +55,7 @@ static _Noreturn void serve(runner *r) {
 }
 
 void runner_start(runner *r) {
+    if (r->recipe->goldrast) r->renderer = r->renderer == &goldrast_renderer ? r->recipe->goldrast : r->recipe->opengl;
     r->picture = mmap(NULL, PICTURE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (r->picture == MAP_FAILED) die("no memory for a picture: %s", strerror(errno));
     if (r->in_process) return;

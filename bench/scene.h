@@ -68,13 +68,18 @@ typedef struct scene {
     texture textures[MAX_TEXTURES];
     draw *draws;
     uint32_t mesh_count, texture_count, draw_count;
+    uint32_t frame; /* the number of the frame to draw */
+    void *own;      /* for a scene with its own renderers */
 } scene;
 
 typedef struct scene_recipe {
     const char *name, *summary;
     bool first_frame;                          /* timed from before the context exists, in a new process each time */
     void (*build)(scene *s);                   /* fills everything but the contents of `draws` */
-    void (*animate)(scene *s, uint32_t frame); /* fills the draws; no two frames are alike */
+    void (*animate)(scene *s, uint32_t frame); /* fills the draws; no two frames are alike. May be NULL */
+    /* A scene that the data above cannot describe brings its own pair of renderers, and `build` need only set the size.
+     * The second gets its context from opengl_open. */
+    const struct renderer *goldrast, *opengl;
 } scene_recipe;
 
 extern const scene_recipe scene_recipes[];

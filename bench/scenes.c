@@ -179,10 +179,12 @@ static void animate_first(scene *s, uint32_t frame) {
 }
 
 const scene_recipe scene_recipes[] = {
-    {"layers", "8 full-screen blended, mip-mapped layers", false, build_layers, animate_layers},
-    {"triangles", "1 million small lit triangles", false, build_triangles, animate_triangles},
-    {"spheres", "80 overlapping spheres, two textures and per-pixel lighting", false, build_spheres, animate_spheres},
-    {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws},
-    {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first},
+    {"layers", "8 full-screen blended, mip-mapped layers", false, build_layers, animate_layers, NULL, NULL},
+    {"triangles", "1 million small lit triangles", false, build_triangles, animate_triangles, NULL, NULL},
+    {"spheres", "80 overlapping spheres, two textures and per-pixel lighting", false, build_spheres, animate_spheres,
+     NULL, NULL},
+    {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws, NULL, NULL},
+    {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first, NULL,
+     NULL},
 };
 const size_t scene_recipe_count = COUNT_OF(scene_recipes);
