@@ -107,8 +107,9 @@ GR_INLINE const gr_step *gr_range_map(const gr_step *step, const gr_machine *mac
     return step + 1;
 }
 
+/* Inlining is not forced, since GCC fails to do that through a pointer at low optimisation levels. */
 #define GR_RANGE_FUNCTION(name)                                                                                        \
-    GR_INLINE gr_vrange name(const gr_vrange *args, __attribute__((unused)) gr_range_place place)
+    static inline gr_vrange name(const gr_vrange *args, __attribute__((unused)) gr_range_place place)
 
 /* Defines a kernel; the body of its lane function follows. */
 #define GR_RANGE_KERNEL(name, arity)                                                                                   \
