@@ -61,6 +61,7 @@ static vertex torus_point(float u, float v, uint32_t patch) {
 }
 
 mesh mesh_square(void) { return mesh_of_patches(square_point, 1, 1, 1); }
+mesh mesh_grid(uint32_t columns, uint32_t rows) { return mesh_of_patches(square_point, 1, columns, rows); }
 mesh mesh_cube(void) { return mesh_of_patches(cube_point, 6, 1, 1); }
 mesh mesh_sphere(uint32_t columns, uint32_t rows) { return mesh_of_patches(sphere_point, 1, columns, rows); }
 mesh mesh_torus(uint32_t columns, uint32_t rows) { return mesh_of_patches(torus_point, 1, columns, rows); }
@@ -73,6 +74,20 @@ static uint32_t pattern_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t se
     uint32_t texel = (uint32_t)(150 + 100 * wave * sinf(TURN * v * 3)) << 24;
     for (uint32_t c = 0; c < 3; c++) texel |= (uint32_t)(shade * (70 + 185 * scatter(tile, c))) << (8 * c);
     return texel;
+}
+
+static uint32_t light_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t seed) {
+    (void)seed;
+    float pool = sinf(TURN / 2 * (float)x / (float)size) * sinf(TURN / 2 * (float)y / (float)size);
+    return 0xff000000u | 0x010101u * (uint32_t)(80 + 120 * pool);
+}
+
+static uint32_t plant_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t seed) {
+    float u = 2 * (float)x / (float)size - 1, v = (float)y / (float)size - 0.03f;
+    float leaf = fabsf(cosf(7 * atan2f(u, v))), reach = 0.3f + 0.6f * leaf - hypotf(u, v);
+    float alpha = fminf(fmaxf(0.5f + 30 * fminf(reach, v), 0), 1);
+    uint32_t green = (uint32_t)(110 + 110 * leaf + 30 * scatter(y * size + x, seed));
+    return (uint32_t)(255 * alpha) << 24 | green / 3 << 16 | green << 8 | green / 5;
 }
 
 static uint32_t *halve(const uint32_t *texels, size_t size) {
@@ -89,13 +104,19 @@ static uint32_t *halve(const uint32_t *texels, size_t size) {
     return half;
 }
 
-texture texture_pattern(uint32_t size, uint32_t seed) {
+typedef uint32_t painter(uint32_t x, uint32_t y, uint32_t size, uint32_t seed);
+
+static texture paint(painter *texel, uint32_t size, uint32_t seed) {
     texture t = {.size = size, .level_count = 1, .levels = {allocate((size_t)size * size, sizeof(uint32_t))}};
     for (uint32_t y = 0; y < size; y++)
-        for (uint32_t x = 0; x < size; x++) t.levels[0][y * size + x] = pattern_texel(x, y, size, seed);
+        for (uint32_t x = 0; x < size; x++) t.levels[0][y * size + x] = texel(x, y, size, seed);
     for (; size > 1; size /= 2, t.level_count++) t.levels[t.level_count] = halve(t.levels[t.level_count - 1], size);
     return t;
 }
+
+texture texture_pattern(uint32_t size, uint32_t seed) { return paint(pattern_texel, size, seed); }
+texture texture_light_map(uint32_t size) { return paint(light_texel, size, 0); }
+texture texture_plant(uint32_t size) { return paint(plant_texel, size, 0); }
 
 void scene_free_assets(scene *s) {
     for (mesh *m = s->meshes; m < s->meshes + s->mesh_count; m++) {

@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+static opengl_driver chosen;
+
+void opengl_choose(opengl_driver driver) { chosen = driver; }
+
 static void *symbol(const opengl *gl, const char *name) {
     void *address = dlsym(gl->library, name);
     if (!address) die("libEGL has no %s", name);
@@ -48,12 +52,19 @@ static void make_context(opengl *gl, EGLenum platform, void *native) {
 #undef LOAD
 }
 
+/* The libraries of a conda prefix find each other by their own search paths. */
 static void load_egl(opengl *gl) {
-    gl->library = dlopen("libEGL.so.1", RTLD_LAZY);
+    char path[4096] = "libEGL.so.1";
+    if (chosen.mesa) {
+        (void)snprintf(path, sizeof path, "%s/share/glvnd/egl_vendor.d", chosen.mesa);
+        setenv("__EGL_VENDOR_LIBRARY_DIRS", path, 1);
+        (void)snprintf(path, sizeof path, "%s/lib/libEGL.so.1", chosen.mesa);
+    }
+    gl->library = dlopen(path, RTLD_LAZY);
     if (!gl->library) die("%s", dlerror());
 }
 
-void opengl_open_device(opengl *gl) {
+static void open_device(opengl *gl) {
     load_egl(gl);
     PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)EGL(eglGetProcAddress)("eglQueryDevicesEXT");
     EGLDeviceEXT device = NULL;
@@ -62,12 +73,19 @@ void opengl_open_device(opengl *gl) {
     make_context(gl, EGL_PLATFORM_DEVICE_EXT, device);
 }
 
-void opengl_open(opengl *gl, uint32_t threads) {
+static void open_llvmpipe(opengl *gl, uint32_t threads) {
     configure_mesa(threads);
     load_egl(gl);
     make_context(gl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
     const char *driver = (const char *)gl->GetString(GL_RENDERER);
     if (!driver || !strstr(driver, "llvmpipe")) die("EGL gave \"%s\", not llvmpipe", driver ? driver : "");
+}
+
+void opengl_open(opengl *gl, uint32_t threads) {
+    if (chosen.device)
+        open_device(gl);
+    else
+        open_llvmpipe(gl, threads);
 }
 
 void opengl_close(opengl *gl) {

@@ -4,10 +4,12 @@
 #define BENCH_OPENGL_H
 
 #include <GL/glcorearb.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* clang-format off */
 #define OPENGL_FUNCTIONS(X) \
+    X(BLITFRAMEBUFFER, BlitFramebuffer) X(DRAWBUFFER, DrawBuffer) X(TEXIMAGE2DMULTISAMPLE, TexImage2DMultisample) \
     X(ACTIVETEXTURE, ActiveTexture) X(ATTACHSHADER, AttachShader) X(BINDBUFFER, BindBuffer) \
     X(BINDFRAMEBUFFER, BindFramebuffer) X(BINDTEXTURE, BindTexture) X(BINDVERTEXARRAY, BindVertexArray) \
     X(BLENDFUNC, BlendFunc) X(BUFFERDATA, BufferData) X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus) \
@@ -31,10 +33,17 @@ typedef struct opengl {
     void *library, *display;
 } opengl;
 
-/* The context becomes current. Any driver but llvmpipe is refused. */
+/* All zero is the system's llvmpipe. */
+typedef struct opengl_driver {
+    const char *mesa; /* the prefix that another Mesa is installed under */
+    bool device;      /* EGL's first device, whatever drives it */
+} opengl_driver;
+
+/* Holds for the rest of the process. */
+void opengl_choose(opengl_driver driver);
+
+/* The context becomes current. Unless the device was chosen, any driver but llvmpipe is refused. */
 void opengl_open(opengl *gl, uint32_t threads);
-/* The same on EGL's first device, whatever drives it. */
-void opengl_open_device(opengl *gl);
 void opengl_close(opengl *gl);
 
 #endif

@@ -5,20 +5,14 @@
 
 #include "scene.h"
 
-#include <goldrast/ir.h>
+typedef struct program_text {
+    const char *vertex, *fragment;
+} program_text;
 
 /* The uniforms are the vec4 arrays `vu` and `fu`, and the samplers `t0` and `t1`. */
-typedef struct glsl_program {
-    const char *vertex, *fragment;
-} glsl_program;
+extern const program_text glsl_programs[PROGRAM_COUNT];
 
-/* The uniforms are block 0 of each stage. */
-typedef struct ir_program {
-    void (*vertex)(gr_ir *ir);
-    void (*fragment)(gr_ir *ir);
-} ir_program;
-
-extern const glsl_program glsl_programs[PROGRAM_COUNT];
-extern const ir_program ir_programs[PROGRAM_COUNT];
+/* Shader model 3 assembly, or NULL for fixed function. Each stage's uniforms start at c0. */
+extern const program_text d3d9_programs[PROGRAM_COUNT];
 
 #endif

@@ -20,8 +20,11 @@ typedef struct mesh {
     uint32_t vertex_count, index_count;
 } mesh;
 
-/* Square BGRA8 with every mip level. Sampled trilinearly, repeating. */
+typedef enum texel_format { TEXELS_BGRA8, TEXELS_DXT1, TEXELS_DXT5 } texel_format;
+
+/* Square, with every mip level. Sampled trilinearly, repeating. */
 typedef struct texture {
+    texel_format format;
     uint32_t size, level_count;
     uint32_t *levels[MAX_LEVELS];
 } texture;
@@ -30,6 +33,11 @@ typedef enum program {
     PROGRAM_TEXTURED, /* a texture times the colour */
     PROGRAM_GOURAUD,  /* the colour, lit at each vertex */
     PROGRAM_PHONG,    /* two textures times the colour, with diffuse and specular light at each pixel */
+    PROGRAM_CASTER,   /* depth alone */
+    PROGRAM_SHADOWED, /* a texture times the colour, lit at each pixel through four look-ups in the shadow map */
+    /* The rest are fixed function in Direct3D. */
+    PROGRAM_LEVEL,  /* lit at each vertex, times a texture, times twice a light map, in linear fog */
+    PROGRAM_CUTOUT, /* the same, where alpha is at least a half */
     PROGRAM_COUNT,
 } program;
 
@@ -38,6 +46,7 @@ typedef struct vertex_uniforms {
     float to_clip[4][4], to_world[3][4];
     float uv_transform[4]; /* scale, then offset */
     float color[4], light[4];
+    float to_shadow[3][4]; /* to the shadow map's coordinates and depth; for PROGRAM_SHADOWED alone */
 } vertex_uniforms;
 
 typedef struct fragment_uniforms {
@@ -58,12 +67,18 @@ typedef struct draw {
     fragment_uniforms fragment;
 } draw;
 
+/* Fog has the clear colour, and runs from none at the eye to full at this distance along z. */
+#define FOG_END 90
+
 /* The target is BGRA8, with D24S8 if `has_depth`. */
 typedef struct scene {
     uint32_t width, height;
     bool has_depth;
+    uint32_t samples;                        /* 0: one */
+    uint32_t shadow_size, shadow_draw_count; /* that many draws come first, and go to a square 24-bit shadow map */
     float clear_color[4];
-    uint32_t program_mask; /* the programs that its draws use */
+    float projection[4][4]; /* every draw's to_clip is this times its to_world, but for those into the shadow map */
+    uint32_t program_mask;  /* the programs that its draws use */
     mesh meshes[MAX_MESHES];
     texture textures[MAX_TEXTURES];
     draw *draws;
@@ -85,6 +100,18 @@ typedef struct scene_recipe {
 extern const scene_recipe scene_recipes[];
 extern const size_t scene_recipe_count;
 
-static inline uint32_t program_texture_count(program p) { return p == PROGRAM_PHONG ? 2 : p == PROGRAM_TEXTURED; }
+extern const scene_recipe tiny_recipe; /* one small draw, as a test suite makes; it has no peer */
+
+static inline bool program_is_fixed(program p) { return p >= PROGRAM_LEVEL; }
+
+/* The shadow map is not counted. It takes the slot after these textures. */
+static inline uint32_t program_texture_count(program p) {
+    return p == PROGRAM_PHONG || program_is_fixed(p) ? 2 : p == PROGRAM_TEXTURED || p == PROGRAM_SHADOWED;
+}
+
+/* How many rows of its vertex_uniforms a program may read. */
+static inline uint32_t program_vertex_rows(program p) {
+    return (p == PROGRAM_SHADOWED ? sizeof(vertex_uniforms) : offsetof(vertex_uniforms, to_shadow)) / sizeof(float[4]);
+}
 
 #endif

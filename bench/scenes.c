@@ -1,11 +1,12 @@
-/* The scenes. The eye is at the origin and looks along -z. */
+/* The table of scenes, and those that are made of scattered shapes. */
 #include "assets.h"
+#include "staging.h"
 #include "support.h"
 
 #include <math.h>
 #include <string.h>
 
-static const float FOCAL = 2.0f, NEAR = 1.0f, FAR = 100.0f;
+enum { BASIC_PROGRAMS = PROGRAM_PHONG + 1 };
 
 typedef struct pose {
     float x, y;     /* where the centre lands, from -1 to 1 across the picture */
@@ -21,24 +22,7 @@ static void set_pose(const scene *s, draw *d, pose p) {
                                   {k * sr, k * cr * cp, -k * cr * sp, p.y * unit},
                                   {0, k * sp, k * cp, -p.distance}};
     memcpy(d->vertex.to_world, to_world, sizeof to_world);
-    for (int j = 0; j < 4; j++) {
-        d->vertex.to_clip[0][j] = to_world[0][j] * FOCAL / aspect;
-        d->vertex.to_clip[1][j] = to_world[1][j] * FOCAL;
-        d->vertex.to_clip[2][j] = (-to_world[2][j] - (j == 3 ? NEAR : 0)) * FAR / (FAR - NEAR);
-        d->vertex.to_clip[3][j] = -to_world[2][j];
-    }
-}
-
-/* An opaque, depth-tested draw in a colour of its own. */
-static draw solid_draw(program p, uint32_t item) {
-    draw d = {.program = p,
-              .depth = DEPTH_TEST_AND_WRITE,
-              .cull = true,
-              .vertex = {.uv_transform = {1, 1, 0, 0}, .light = {-0.48f, 0.6f, 0.64f}},
-              .fragment = {.light = {-0.48f, 0.6f, 0.64f}, .eye = {0, 0, 0, 24}}};
-    for (uint32_t c = 0; c < 4; c++)
-        d.vertex.color[c] = d.fragment.color[c] = c == 3 ? 1 : 0.5f + 0.5f * scatter(item, 20 + c);
-    return d;
+    project(s, &d->vertex);
 }
 
 /* Somewhere in the picture, drifting and turning from frame to frame. */
@@ -52,31 +36,15 @@ static pose scattered_pose(uint32_t item, uint32_t frame, float radius) {
                   .roll = 6.28f * scatter(item, 5)};
 }
 
-static void begin(scene *s, uint32_t width, uint32_t height, uint32_t draws, uint32_t program_mask) {
-    *s = (scene){.width = width,
-                 .height = height,
-                 .has_depth = true,
-                 .clear_color = {0.08f, 0.12f, 0.2f, 1},
-                 .program_mask = program_mask,
-                 .draws = allocate(draws, sizeof(draw)),
-                 .draw_count = draws};
-}
-
-static void add_mesh(scene *s, mesh m) { s->meshes[s->mesh_count++] = m; }
-
-static void add_textures(scene *s, uint32_t count, uint32_t size) {
-    for (; count--; s->texture_count++) s->textures[s->texture_count] = texture_pattern(size, s->texture_count);
-}
-
 static void build_layers(scene *s) {
-    begin(s, 1920, 1080, 8, 1 << PROGRAM_TEXTURED);
+    begin_scene(s, 1920, 1080, 8, 1 << PROGRAM_TEXTURED);
     s->has_depth = false;
     add_mesh(s, mesh_square());
     add_textures(s, 4, 1024);
 }
 
 /* Each square is turned, leans a little, and overhangs the picture. The layers run from 0.7 to 3 texels a pixel,
- * so the first is magnified and the rest blend two levels. */
+ * at any size of picture, so the first is magnified and the rest blend two levels. */
 static void animate_layers(scene *s, uint32_t frame) {
     for (uint32_t i = 0; i < s->draw_count; i++) {
         draw *d = &s->draws[i];
@@ -85,20 +53,20 @@ static void animate_layers(scene *s, uint32_t frame) {
         d->blend = BLEND_ALPHA;
         d->textures[0] = i % s->texture_count;
         d->fragment.color[3] = 0.7f;
-        float repeats = 1.8f + 0.8f * (float)i, slide = 0.01f * (float)frame;
+        float repeats = (1.8f + 0.8f * (float)i) * ((float)s->width / 1920), slide = 0.01f * (float)frame;
         memcpy(d->vertex.uv_transform, (float[4]){repeats, repeats, slide, scatter(i, 0)}, sizeof(float[4]));
         set_pose(s, d, (pose){.distance = 10, .radius = 2.4f, .pitch = 0.1f, .roll = 0.15f * (float)i + slide / 4});
     }
 }
 
 static void build_triangles(scene *s) {
-    begin(s, 1920, 1080, 40, 1 << PROGRAM_GOURAUD);
+    begin_scene(s, 1920, 1080, 40, 1 << PROGRAM_GOURAUD);
     add_mesh(s, mesh_torus(200, 63));
 }
 
 static void animate_triangles(scene *s, uint32_t frame) {
     for (uint32_t i = 0; i < s->draw_count; i++) {
-        uint32_t column = i % 8, row = i / 8;
+        uint32_t column = i % 8, row = i / 8 % 5;
         pose p = scattered_pose(i, frame, 1);
         p.x = ((float)column - 3.5f) / 4.1f;
         p.y = ((float)row - 2) / 2.6f;
@@ -109,7 +77,7 @@ static void animate_triangles(scene *s, uint32_t frame) {
 }
 
 static void build_spheres(scene *s) {
-    begin(s, 1920, 1080, 80, 1 << PROGRAM_PHONG);
+    begin_scene(s, 1920, 1080, 80, 1 << PROGRAM_PHONG);
     add_mesh(s, mesh_sphere(48, 24));
     add_textures(s, 4, 512);
 }
@@ -132,7 +100,7 @@ static void add_small_meshes(scene *s) {
 }
 
 static void build_draws(scene *s) {
-    begin(s, 1920, 1080, 5000, (1 << PROGRAM_COUNT) - 1);
+    begin_scene(s, 1920, 1080, 5000, (1 << BASIC_PROGRAMS) - 1);
     add_small_meshes(s);
     add_textures(s, 16, 64);
 }
@@ -142,7 +110,7 @@ static void build_draws(scene *s) {
 static void animate_draws(scene *s, uint32_t frame) {
     for (uint32_t i = 0; i < s->draw_count; i++) {
         draw *d = &s->draws[i];
-        *d = solid_draw((program)(i / 8 % PROGRAM_COUNT), i);
+        *d = solid_draw((program)(i / 8 % BASIC_PROGRAMS), i);
         d->mesh = i / 3 % s->mesh_count;
         d->cull = d->mesh != 2;
         d->textures[0] = i % s->texture_count;
@@ -157,7 +125,7 @@ static void animate_draws(scene *s, uint32_t frame) {
 }
 
 static void build_first(scene *s) {
-    begin(s, 256, 256, PROGRAM_COUNT, (1 << PROGRAM_COUNT) - 1);
+    begin_scene(s, 256, 256, BASIC_PROGRAMS, (1 << BASIC_PROGRAMS) - 1);
     add_mesh(s, mesh_cube());
     add_mesh(s, mesh_torus(32, 16));
     add_mesh(s, mesh_sphere(32, 16));
@@ -165,7 +133,7 @@ static void build_first(scene *s) {
 }
 
 static void animate_first(scene *s, uint32_t frame) {
-    static const pose poses[PROGRAM_COUNT] = {
+    static const pose poses[BASIC_PROGRAMS] = {
         {-0.4f, 0.4f, 10, 0.3f, 0.6f, 0.4f}, {0.4f, 0.3f, 10, 0.55f, 1, -0.3f}, {-0.1f, -0.4f, 10, 0.5f, 0.3f, 0.2f}};
     for (uint32_t i = 0; i < s->draw_count; i++) {
         draw *d = &s->draws[i];
@@ -178,10 +146,27 @@ static void animate_first(scene *s, uint32_t frame) {
     }
 }
 
+static void build_tiny(scene *s) {
+    begin_scene(s, 64, 64, 1, 1 << PROGRAM_TEXTURED);
+    add_mesh(s, mesh_cube());
+    add_textures(s, 1, 64);
+}
+
+static void animate_tiny(scene *s, uint32_t frame) {
+    s->draws[0] = solid_draw(PROGRAM_TEXTURED, frame);
+    set_pose(s, &s->draws[0], (pose){.distance = 10, .radius = 0.6f, .pitch = 0.6f, .roll = 0.03f * (float)frame});
+}
+
+const scene_recipe tiny_recipe = {.name = "tiny", .build = build_tiny, .animate = animate_tiny};
+
 const scene_recipe scene_recipes[] = {
     {"layers", "8 full-screen blended, mip-mapped layers", false, build_layers, animate_layers, NULL, NULL},
     {"triangles", "1 million small lit triangles", false, build_triangles, animate_triangles, NULL, NULL},
     {"spheres", "80 overlapping spheres, two textures and per-pixel lighting", false, build_spheres, animate_spheres,
+     NULL, NULL},
+    {"level", "a fixed-function hall: DXT textures, light maps, fog and alpha test", false, build_level, animate_level,
+     NULL, NULL},
+    {"shadows", "a 2048x2048 shadow map, then its scene with 4 samples a pixel", false, build_shadows, animate_shadows,
      NULL, NULL},
     {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws, NULL, NULL},
     {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first, NULL,
