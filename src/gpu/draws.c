@@ -13,7 +13,7 @@ static gr_status build(gr_gpu *gpu, const gr_draw_desc *desc, bool chore, gr_gpu
                           .limits = &gpu->limits,
                           .state = &state,
                           .viewport = job->draw.viewport,
-                          .flipped_height = job->aim.upside_down ? job->aim.height : 0};
+                          .flipped_height = gr_gpu_turned_height(&job->aim)};
     gr_gpu_vertices vertices;
     gr_gpu_span streams[GR_MAX_STREAMS] = {{0}};
     GR_TRY(gr_gpu_list_vertices(gpu, desc, &vertices));
@@ -43,7 +43,7 @@ static gr_status draw(gr_gpu *gpu, const gr_draw_desc *desc, gr_gpu_job *job, bo
     return gr_gpu_collect(gpu, &stages[1]);
 }
 
-/* Turning a multisampled target over would mirror its sample positions, which matters far more than the rule does. */
+/* Lines have a rule of their own, which this one does not change. A multisampled target is refused later. */
 static bool is_upside_down(const gr_draw_desc *desc, const gr_gpu_aim *aim) {
     bool lines = desc->topology == GR_LINES || desc->topology == GR_LINE_STRIP ||
                  (desc->topology != GR_POINTS && desc->raster.fill_mode == GR_FILL_WIREFRAME);

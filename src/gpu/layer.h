@@ -74,8 +74,13 @@ typedef struct gr_gpu_target {
 typedef struct gr_gpu_aim {
     gr_gpu_target targets[GR_GPU_ATTACHMENTS];
     uint32_t width, height, srgb_mask;
-    uint32_t upside_down; /* devices know only the top-left rule, so the other is drawn into targets turned over */
+    uint32_t upside_down; /* devices know only the top-left rule, so the other is drawn into copies turned over */
 } gr_gpu_aim;
+
+/* Of those copies; 0 if there are none. It is even, so that the device's quads hold the same pixels as ours. */
+static inline uint32_t gr_gpu_turned_height(const gr_gpu_aim *aim) {
+    return aim->upside_down ? aim->height + aim->height % 2 : 0;
+}
 
 /* A box of a draw's first target, which is copied to the same place in `image` just before the draw. */
 typedef struct gr_gpu_backdrop {
@@ -116,6 +121,7 @@ typedef struct gr_gpu {
     gr_gpu_span status;
 
     gr_gpu_aim aim;
+    gr_texture turned[GR_GPU_ATTACHMENTS]; /* what is drawn into while the aim is upside down */
     bool in_pass;
     gr_gpu_job *run; /* the open run of sorted draws */
     size_t run_count, run_capacity;

@@ -36,19 +36,42 @@ void gr_gpu_end_pass(gr_gpu *gpu) {
     gpu->in_pass = false;
 }
 
-/* Reverses the rows of the area that is drawn. Copies keep every bit of any format. */
+/* Moves the rows that are drawn between a target and its turned copy. Copies keep every bit of any format. */
+static void move_rows(gr_gpu *gpu, const gr_gpu_aim *aim, uint32_t i, bool back) {
+    const gr_gpu_target *target = &aim->targets[i];
+    gr_gpu_texture *own = target->image->texture, *turned = gr_gpu_image_of(gpu, gpu->turned[i])->texture;
+    for (uint32_t y = 0; y < aim->height; y++) {
+        uint32_t other = gr_gpu_turned_height(aim) - 1 - y;
+        if (back)
+            gpu->api->copy_texture(gpu->device, turned, 0, (gr_box){0, other, 0, aim->width, 1, 1}, own, target->level,
+                                   (uint32_t[]){0, y, target->layer});
+        else
+            gpu->api->copy_texture(gpu->device, own, target->level, (gr_box){0, y, target->layer, aim->width, 1, 1},
+                                   turned, 0, (uint32_t[]){0, other, 0});
+    }
+}
+
+static void turn_back(gr_gpu *gpu, const gr_gpu_aim *aim) {
+    for (uint32_t i = 0; i < GR_GPU_ATTACHMENTS; i++) {
+        if (!gpu->turned[i].id) continue;
+        move_rows(gpu, aim, i, true);
+        gr_gpu_destroy(gpu, gpu->turned[i].id);
+        gpu->turned[i].id = 0;
+    }
+}
+
 static gr_status turn_over(gr_gpu *gpu, const gr_gpu_aim *aim) {
-    for (const gr_gpu_target *target = aim->targets; target < aim->targets + GR_GPU_ATTACHMENTS; target++) {
-        if (!target->image) continue;
-        gr_box box = {0, 0, target->layer, aim->width, aim->height, 1};
-        gr_region aside;
-        GR_TRY(gr_gpu_scratch(gpu, target->image->desc, box, &aside));
-        gr_gpu_texture *texture = target->image->texture, *rows = gr_gpu_image_of(gpu, aside.texture)->texture;
-        gpu->api->copy_texture(gpu->device, texture, target->level, box, rows, 0, (uint32_t[3]){0});
-        for (uint32_t y = 0; y < aim->height; y++)
-            gpu->api->copy_texture(gpu->device, rows, 0, (gr_box){0, y, 0, aim->width, 1, 1}, texture, target->level,
-                                   (uint32_t[]){0, aim->height - 1 - y, target->layer});
-        gr_gpu_destroy(gpu, aside.texture.id);
+    gr_box size = {.width = aim->width, .height = gr_gpu_turned_height(aim), .depth = 1};
+    for (uint32_t i = 0; i < GR_GPU_ATTACHMENTS; i++) {
+        if (!aim->targets[i].image) continue;
+        gr_region copy;
+        gr_status status = gr_gpu_scratch(gpu, aim->targets[i].image->desc, size, &copy);
+        if (status != GR_OK) {
+            turn_back(gpu, aim);
+            return status;
+        }
+        gpu->turned[i] = copy.texture;
+        move_rows(gpu, aim, i, false);
     }
     return GR_OK;
 }
@@ -59,7 +82,7 @@ static gr_status take_aim(gr_gpu *gpu, const gr_gpu_aim *aim) {
     gr_gpu_aim old = gpu->aim;
     if (!same_targets(aim, &old) || aim->upside_down != old.upside_down) {
         gpu->aim = (gr_gpu_aim){0};
-        if (old.upside_down) GR_TRY(turn_over(gpu, &old));
+        turn_back(gpu, &old);
         if (aim->upside_down) GR_TRY(turn_over(gpu, aim));
     }
     gpu->aim = *aim;
@@ -69,10 +92,12 @@ static gr_status take_aim(gr_gpu *gpu, const gr_gpu_aim *aim) {
 static gr_status begin_pass(gr_gpu *gpu) {
     const gr_gpu_aim *aim = &gpu->aim;
     gr_gpu_pass pass = {.width = aim->width, .height = aim->height, .samples = gr_gpu_aim_samples(aim)};
+    if (aim->upside_down) pass.height = gr_gpu_turned_height(aim);
     for (uint32_t i = 0; i < GR_GPU_ATTACHMENTS; i++) {
         if (!aim->targets[i].image) continue;
         gr_gpu_view **view = i == GR_GPU_DEPTH ? &pass.depth : &pass.color[i];
-        GR_TRY(gr_gpu_target_view(gpu, &aim->targets[i], aim->srgb_mask >> i & 1, view));
+        gr_gpu_target turned = {.image = gr_gpu_image_of(gpu, gpu->turned[i])};
+        GR_TRY(gr_gpu_target_view(gpu, turned.image ? &turned : &aim->targets[i], aim->srgb_mask >> i & 1, view));
         gr_gpu_image_touch(gpu, aim->targets[i].image);
     }
     gpu->api->begin_pass(gpu->device, &pass);

@@ -53,9 +53,11 @@ typedef struct gr_spirv_key {
     uint8_t fixed_location;                /* 1 + that of the fixed-point transform; 0: none */
     uint8_t clip_mask, alpha_compare, alpha_bits;
     bool clip_planes, screen_space, points, second_source;
-    bool upside_down; /* the GPU's picture is ours turned over */
-    bool reports;     /* it has GR_SPIRV_STATUS */
-    bool unused[1];
+    bool upside_down;     /* the GPU's picture is ours turned over */
+    bool reports;         /* it has GR_SPIRV_STATUS */
+    uint8_t own_coverage; /* the count of samples, if the module does alpha to coverage; 0: it does not */
+    bool one_sample;      /* the module drops what it masks, since a device may ignore masks there */
+    bool unused[3];
 } gr_spirv_key;
 
 /* The start of binding 0. The uniform blocks follow. */

@@ -1,5 +1,6 @@
 /* What surrounds a fragment shader: varyings and built-in inputs, then the alpha test and the outputs. */
 #include "gpu/spirv_emitter.h"
+#include "raster/screen.h"
 
 static gr_id declare_varying(gr_emitter *e, uint32_t location, gr_interpolation how, gr_id scalar) {
     gr_spv_writer *w = &e->w;
@@ -95,13 +96,40 @@ static void write_outputs(gr_emitter *e) {
             gr_spv_refuse(e, "a second blend source with a colour target other than the first");
     }
     if (e->key->second_source && e->key->targets[0]) write_color(e, 1, 0);
-    gr_id depth = gr_spv_output(e, GR_SLOT_DEPTH, 0), mask = gr_spv_output(e, GR_SLOT_SAMPLE_MASK, 0);
+    gr_id depth = gr_spv_output(e, GR_SLOT_DEPTH, 0);
     if (depth && !e->listing->info.early_tests) {
         gr_spv_put(w, GR_SPV_MODES, SPV_EXECUTION_MODE, WORDS(w->main, SPV_DEPTH_REPLACING));
         depth = gr_spv_clamp(e, depth, PARAM(depth_range[0]), PARAM(depth_range[1]));
         gr_spv_store(w, gr_spv_built_in(w, SPV_IN_OUTPUT, w->float_type, SPV_FRAG_DEPTH), depth);
     }
-    if (!mask) return;
+}
+
+/* A byte for each pixel of a quad: the least 8-bit alpha that covers the sample. */
+static uint32_t least_alphas(uint32_t samples, uint32_t sample) {
+    uint32_t bytes = 0;
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        uint32_t code = 0;
+        while (code < 255 && !(gr_alpha_coverage((float)code / 255, samples, lane, lane / 2) >> sample & 1)) code++;
+        bytes |= code << 8 * lane;
+    }
+    return bytes;
+}
+
+/* The shader's own mask, less what alpha leaves uncovered. 0: there is neither. */
+static gr_id kept_samples(gr_emitter *e) {
+    if (!e->key->own_coverage) return gr_spv_output(e, GR_SLOT_SAMPLE_MASK, 0);
+    gr_id alpha = gr_spv_encode(e, GR_TYPE_UNORM, gr_spv_output(e, 3, BITS(0)), 8), shift = BITS(0), covered = BITS(0);
+    for (uint32_t i = 0; i < 2; i++)
+        shift = OP(OR, shift, OP(SHL, OP(AND, OP(F2U, e->inputs[GR_SLOT_POSITION + i]), BITS(1)), BITS(3 + i)));
+    for (uint32_t sample = 0; sample < e->key->own_coverage; sample++) {
+        gr_id least = OP(AND, OP(SHR, BITS(least_alphas(e->key->own_coverage, sample)), shift), BITS(0xff));
+        covered = OP(OR, covered, OP(SELECT, OP(ULE, least, alpha), BITS(1u << sample), BITS(0)));
+    }
+    return OP(AND, covered, gr_spv_output(e, GR_SLOT_SAMPLE_MASK, BITS(UINT32_MAX)));
+}
+
+static void write_mask(gr_emitter *e, gr_id mask) {
+    gr_spv_writer *w = &e->w;
     gr_id masks = gr_spv_built_in(w, SPV_IN_OUTPUT, gr_spv_array_type(w, w->int_type, 1), SPV_SAMPLE_MASK);
     gr_spv_store(w, gr_spv_element(w, masks, w->int_type, WORDS(BITS(0))), mask);
 }
@@ -122,7 +150,10 @@ void gr_spv_fragment(gr_emitter *e) {
     read_built_ins(e);
     gr_spv_run(e);
     write_outputs(e);
-    if (!e->listing->info.discards && !e->key->alpha_compare) return;
+    gr_id mask = kept_samples(e);
+    if (mask && !e->key->one_sample) write_mask(e, mask);
+    if (!e->listing->info.discards && !e->key->alpha_compare && !e->key->one_sample) return;
     gr_id discarded = gr_spv_holds(e, gr_spv_load(w, e->variables[e->listing->discard]));
+    if (mask && e->key->one_sample) discarded = OP(OR, discarded, OP(IEQ, OP(AND, mask, BITS(1)), BITS(0)));
     gr_spv_leave_if(w, OP(OR, discarded, OP(NOT, passes_alpha_test(e))), SPV_KILL, 0);
 }

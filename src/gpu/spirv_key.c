@@ -143,6 +143,9 @@ static void describe_fragment(const gr_spirv_draw *draw, gr_spirv_stage *fragmen
         key->second_source |=
             has_second_source(state->blend[target].color) || has_second_source(state->blend[target].alpha);
     }
+    bool covers = desc->raster.alpha_to_coverage && draw->fragment->listing.output[3];
+    if (covers && !state->alpha_to_coverage) key->own_coverage = (uint8_t)state->samples;
+    key->one_sample = state->samples == 1 && (covers || draw->fragment->listing.output[GR_SLOT_SAMPLE_MASK]);
     if (state->alpha_to_coverage && !key->targets[0]) key->targets[0] = 1 + GR_FORMAT_RGBA8;
     if (draw->fragment->listing.output[3] && desc->alpha_test.compare % GR_COMPARE_ALWAYS != GR_COMPARE_OFF) {
         key->alpha_compare = (uint8_t)desc->alpha_test.compare;

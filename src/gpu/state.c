@@ -18,8 +18,8 @@ static gr_rect covered_area(const gr_draw_desc *desc, const gr_gpu_aim *aim) {
     int32_t right = gr_min_i32(gr_max_i32(xs[0], xs[1]), area.x + (int32_t)area.width);
     int32_t bottom = gr_min_i32(gr_max_i32(ys[0], ys[1]), area.y + (int32_t)area.height);
     if (right <= left || bottom <= top) return (gr_rect){0};
-    return (gr_rect){left, aim->upside_down ? (int32_t)aim->height - bottom : top, (uint32_t)(right - left),
-                     (uint32_t)(bottom - top)};
+    return (gr_rect){left, aim->upside_down ? (int32_t)gr_gpu_turned_height(aim) - bottom : top,
+                     (uint32_t)(right - left), (uint32_t)(bottom - top)};
 }
 
 /* A device clips to its viewport, and our sides do not clip. So its viewport has the same centre as ours, and is wider
@@ -40,11 +40,19 @@ static gr_status place(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_aim *
     float shift = desc->raster.integer_centers ? 0.5f : 0, x = v.x + v.width / 2 + shift,
           y = v.y + v.height / 2 + shift;
     widen(x, __builtin_fabsf(v.width), aim->width, &v.x, &v.width);
-    widen(aim->upside_down ? (float)aim->height - y : y, __builtin_fabsf(v.height), aim->height, &v.y, &v.height);
+    uint32_t turned = gr_gpu_turned_height(aim);
+    widen(turned ? (float)turned - y : y, __builtin_fabsf(v.height), turned ? turned : aim->height, &v.y, &v.height);
     v.has_depth_range = true;
     draw->viewport = v;
     draw->scissor = covered_area(desc, aim);
     return GR_OK;
+}
+
+/* Devices need not do alpha to coverage for an integer target, and some do not for one sample. The module does those.
+ */
+static bool device_covers_by_alpha(const gr_gpu_aim *aim) {
+    const gr_gpu_image *first = aim->targets[0].image;
+    return gr_gpu_aim_samples(aim) > 1 && !(first && gr_format_is_integer(&gr_formats[first->held]));
 }
 
 static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gpu_aim *aim, gr_gpu_state *state,
@@ -56,7 +64,9 @@ static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gp
                                                         : GR_LINES;
     state->samples = gr_gpu_aim_samples(aim);
     state->disabled_samples = raster->disabled_samples & ((1u << state->samples) - 1);
-    state->alpha_to_coverage = raster->alpha_to_coverage && fragment && fragment->listing.output[3];
+    if (state->disabled_samples == (1u << state->samples) - 1) draw->scissor = (gr_rect){0};
+    state->alpha_to_coverage =
+        raster->alpha_to_coverage && fragment && fragment->listing.output[3] && device_covers_by_alpha(aim);
     state->depth_clamp = raster->depth_clamp;
     if (state->topology == GR_TRIANGLES) {
         state->cull = raster->cull;
@@ -73,6 +83,9 @@ static gr_status set_coverage(gr_gpu *gpu, const gr_draw_desc *desc, const gr_gp
     if (state->depth_clamp && !gpu->limits.depth_clamp) return GR_GPU_REFUSE(gpu, "%s", "clamp depth on this device");
     if (raster->single_sample && state->samples > 1)
         return GR_GPU_REFUSE(gpu, "%s", "turn multisampling off in a multisampled target");
+    /* Turning such a target over would mirror its sample positions. */
+    if (raster->bottom_left_rule && state->samples > 1)
+        return GR_GPU_REFUSE(gpu, "%s", "use the bottom-left rule in a multisampled target");
     return GR_OK;
 }
 

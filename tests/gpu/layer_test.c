@@ -316,6 +316,67 @@ static void draw_centroids(const void *row) {
     note_texels(desc.framebuffer.color[0].texture, 0, GR_FORMAT_R16, SIDE * SIDE, 1e-4);
 }
 
+typedef struct mask_row {
+    const char *name;
+    gr_texture_desc target;
+    gr_raster_state raster;
+    bool own_mask;
+} mask_row;
+
+static const mask_row masks[] = {
+    {"one sample, disabled", SHAPE(RGBA8), {.disabled_samples = 1}, false},
+    {"one sample, the shader's mask", SHAPE(RGBA8), {0}, true},
+    {"one sample, by alpha", SHAPE(RGBA8), {.alpha_to_coverage = true}, false},
+    {"integers, by alpha", SHAPE(RG32_UINT), {.alpha_to_coverage = true}, false},
+    {"integer samples, both", SHAPE(RGBA8_SINT, .samples = 4), {.alpha_to_coverage = true}, true},
+    {"odd height, turned over",
+     SHAPE(RGBA8, .width = SIDE, .height = SIDE - 1),
+     {.alpha_to_coverage = true, .bottom_left_rule = true},
+     false},
+};
+
+/* Alpha grows with x, the mask is the row, and red shows which rows share a quad. */
+static void mask_samples(const void *data) {
+    const mask_row *row = data;
+    gr_draw_desc desc = complete((gr_draw_desc){.topology = GR_TRIANGLE_STRIP, .raster = row->raster}, GR_FORMAT_R8);
+    gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
+    gr_value x = gr_ir_input(ir, GR_SLOT_POSITION), y = gr_ir_input(ir, GR_SLOT_POSITION + 1);
+    gr_value height = gr_ir_op2(ir, GR_OP_MUL, y, gr_ir_float(ir, 1.0f / SIDE));
+    gr_value slope = gr_ir_op1(ir, GR_OP_DDY, gr_ir_op2(ir, GR_OP_MUL, height, height));
+    gr_ir_output(ir, 0, slope);
+    gr_ir_output(ir, 3, gr_ir_op2(ir, GR_OP_MUL, x, gr_ir_float(ir, 1.0f / SIDE)));
+    if (row->own_mask) gr_ir_output(ir, GR_SLOT_SAMPLE_MASK, gr_ir_op1(ir, GR_OP_F2U, y));
+    desc.fragment.shader = make_shader(ir);
+    desc.framebuffer.color[0].texture = make_texture(row->target);
+    uint64_t samples = 0;
+    CALL(gr_query_create(context, &desc.query));
+    CALL(gr_draw(context, &desc));
+    CALL(gr_query_read(context, desc.query, &samples));
+    note((double)samples, 0);
+    note_texels(desc.framebuffer.color[0].texture, 0, row->target.format, SIDE * (SIDE - 1), 0.004);
+}
+
+/* Integers are neither filtered nor compared. */
+static void sample_integers(const void *row) {
+    gr_draw_desc desc = complete((gr_draw_desc){0}, GR_FORMAT_RGBA8_UINT);
+    gr_texture_binding binding = {make_texture((gr_texture_desc)SHAPE(RGBA8_UINT)),
+                                  .sampler = {.min_filter = GR_FILTER_LINEAR,
+                                              .mag_filter = GR_FILTER_LINEAR,
+                                              .mip_filter = GR_MIP_LINEAR,
+                                              .compare = *(const gr_compare *)row}};
+    write_noise(binding.texture, GR_FORMAT_RGBA8_UINT);
+    gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
+    gr_lookup lookup = {0};
+    gr_value color[4];
+    for (uint32_t c = 0; c < 2; c++)
+        lookup.coord[c] = gr_ir_op2(ir, GR_OP_MUL, gr_ir_input(ir, GR_SLOT_POSITION + c), gr_ir_float(ir, 0.5f / SIDE));
+    gr_ir_lookup(ir, &lookup, color);
+    for (uint32_t c = 0; c < 4; c++) gr_ir_output(ir, c, color[c]);
+    desc.fragment = (gr_stage_desc){make_shader(ir), .textures = &binding, .texture_count = 1};
+    CALL(gr_draw(context, &desc));
+    note_texels(desc.framebuffer.color[0].texture, 0, GR_FORMAT_RGBA8_UINT, SIDE * SIDE, 0);
+}
+
 /* Draws that wait keep the buffer and the texture that they were given. The last one reads its own target. */
 static void sort_and_feed_back(const void *row) {
     (void)row;
@@ -374,6 +435,9 @@ static void ignore_event(void *user, const gr_pixel_event *event) { (void)user, 
 
 Test(layer, draws_as_the_cpu_does, .init = open_both, .fini = close_both) {
     for (size_t i = 0; i < GR_COUNT_OF(draws); i++) compare(draws[i].name, draw, &draws[i]);
+    for (size_t i = 0; i < GR_COUNT_OF(masks); i++) compare(masks[i].name, mask_samples, &masks[i]);
+    compare("filtered integers", sample_integers, &(gr_compare){GR_COMPARE_OFF});
+    compare("compared integers", sample_integers, &(gr_compare){GR_COMPARE_LESS});
     compare("painter's order", sort_and_feed_back, NULL);
     compare("centroids", draw_centroids, NULL);
     compare("dispatch", dispatch, NULL);
@@ -383,6 +447,9 @@ Test(layer, draws_as_the_cpu_does, .init = open_both, .fini = close_both) {
     cr_expect_str_neq(gr_context_device(context), gr_sink_name(gpu_kind));
     gr_draw_desc desc = complete((gr_draw_desc){.viewport = {0, 0, SIDE, SIDE, -1, 2, true}}, GR_FORMAT_RGBA8);
     expect_refusal(gr_draw(context, &desc), "cannot use a depth range from -1 to 2");
+    desc = complete((gr_draw_desc){.raster.bottom_left_rule = true}, GR_FORMAT_RGBA8);
+    desc.framebuffer.color[0].texture = make_texture((gr_texture_desc)SHAPE(RGBA8, .samples = 4));
+    expect_refusal(gr_draw(context, &desc), "cannot use the bottom-left rule in a multisampled target");
     expect_refusal(gr_watch_pixel(context, &(gr_pixel_watch){.report = ignore_event}), "cannot watch a pixel");
     CALL(gr_finish(context));
 }
