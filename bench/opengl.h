@@ -9,6 +9,7 @@
 
 /* clang-format off */
 #define OPENGL_FUNCTIONS(X) \
+    X(BINDBUFFERBASE, BindBufferBase) X(DRAWARRAYS, DrawArrays) \
     X(BLITFRAMEBUFFER, BlitFramebuffer) X(DRAWBUFFER, DrawBuffer) X(TEXIMAGE2DMULTISAMPLE, TexImage2DMultisample) \
     X(ACTIVETEXTURE, ActiveTexture) X(ATTACHSHADER, AttachShader) X(BINDBUFFER, BindBuffer) \
     X(BINDFRAMEBUFFER, BindFramebuffer) X(BINDTEXTURE, BindTexture) X(BINDVERTEXARRAY, BindVertexArray) \

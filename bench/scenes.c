@@ -1,5 +1,6 @@
 /* The table of scenes, and those that are made of scattered shapes. */
 #include "assets.h"
+#include "scene_maxwell.h"
 #include "staging.h"
 #include "support.h"
 
@@ -169,6 +170,10 @@ const scene_recipe scene_recipes[] = {
     {"shadows", "a 2048x2048 shadow map, then its scene with 4 samples a pixel", false, build_shadows, animate_shadows,
      NULL, NULL},
     {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws, NULL, NULL},
+    {"pbr", "a Maxwell shader: four lights, bump, environment and tone mapping", false, build_pbr, animate_pbr,
+     &sample_nvn_renderer, &sample_opengl_renderer},
+    {"raymarch", "a Maxwell shader: a distance field, marched for up to 120 steps", false, build_raymarch,
+     animate_raymarch, &sample_nvn_renderer, &sample_opengl_renderer},
     {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first, NULL,
      NULL},
 };

@@ -24,6 +24,7 @@ $(BUILD)/obj/bench/%.o: bench/%.c | $(addprefix $(BUILD)/include/,d3d9.h d3d9typ
 	$(COMPILE) $(BENCH_INCLUDES) $(D3D9_INCLUDES) $(STRICT) -c $< -o $@
 
 $(BUILD)/bench: $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out bench/sh.c,$(wildcard bench/*.c))) \
+		$(patsubst %,$(BUILD)/obj/tests/maxwell/runner/%.o,files repackage rig) \
 		$(BUILD)/obj/examples/assembler.o $(LIBRARY)
 	$(LINK) $(filter-out $(LIBRARY),$^) $(LIBRARY) $(LIBS) -ldl -o $@
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { TEXTURES = 7, IMAGES = 2, IMAGE_SIZE = 32, TEXEL_BYTES = 4, VERTEX_STRIDE = 48 };
+enum { TEXTURES = 7, IMAGES = 2, IMAGE_SIZE = 32, TEXEL_BYTES = 4, VERTEX_STRIDE = 48, POOL_BYTES = 2 << 20 };
 
 static const struct {
     texture_shape shape;
@@ -234,7 +234,7 @@ gr_status harness_run(const harness_job *job, uint8_t answer[PICTURE_BYTES], gr_
     harness *h = calloc(1, sizeof *h);
     if (!h) return gr_fail(error, GR_ERR_MEMORY, "out of memory");
     h->job = job;
-    rig_open(&h->rig);
+    rig_open(&h->rig, POOL_BYTES);
     if (!rig_failed(&h->rig)) load_inputs(h);
     if (!rig_failed(&h->rig)) (job->what->compute ? dispatch : draw)(h, answer);
     rig_close(&h->rig);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { PAGE = 4096, POOL_BYTES = 2 << 20, COMMAND_BYTES = 64 << 10, BUFFER_ALIGNMENT = 256, DESCRIPTORS = 16 };
+enum { PAGE = 4096, COMMAND_BYTES = 64 << 10, BUFFER_ALIGNMENT = 256, DESCRIPTORS = 16 };
 
 static void keep_message(NVNdebugCallbackSource source, NVNdebugCallbackType type, int id,
                          NVNdebugCallbackSeverity severity, const unsigned char *message, void *user) {
@@ -14,8 +14,8 @@ static void keep_message(NVNdebugCallbackSource source, NVNdebugCallbackType typ
 
 static ptrdiff_t reserve(rig *r, size_t size, size_t alignment) {
     size_t at = gr_round_up(r->used, alignment);
-    if (!rig_failed(r) && at + size > POOL_BYTES)
-        gr_error_set(&r->error, GR_ERR_LIMIT, "the case needs more than %d bytes of memory", POOL_BYTES);
+    if (!rig_failed(r) && at + size > r->pool_bytes)
+        gr_error_set(&r->error, GR_ERR_LIMIT, "the case needs more than %zu bytes of memory", r->pool_bytes);
     if (rig_failed(r)) return 0;
     r->used = at + size;
     return (ptrdiff_t)at;
@@ -33,7 +33,7 @@ static void open_pools(rig *r) {
     nvnMemoryPoolBuilderSetDevice(&builder, &r->device);
     nvnMemoryPoolBuilderSetFlags(&builder, NVN_MEMORY_POOL_FLAGS_CPU_UNCACHED | NVN_MEMORY_POOL_FLAGS_GPU_CACHED |
                                                NVN_MEMORY_POOL_FLAGS_SHADER_CODE);
-    nvnMemoryPoolBuilderSetStorage(&builder, r->memory, POOL_BYTES);
+    nvnMemoryPoolBuilderSetStorage(&builder, r->memory, r->pool_bytes);
     nvnMemoryPoolInitialize(&r->pool, &builder);
 
     r->first_texture = device_integer(r, NVN_DEVICE_INFO_RESERVED_TEXTURE_DESCRIPTORS);
@@ -45,19 +45,20 @@ static void open_pools(rig *r) {
     nvnSamplerPoolInitialize(&r->samplers, &r->pool, reserve(r, (size_t)sampler_bytes, BUFFER_ALIGNMENT), samplers);
 }
 
-void rig_open(rig *r) {
+void rig_open(rig *r, size_t pool_bytes) {
+    r->pool_bytes = pool_bytes;
     gr_nvn_load();
     NVNdeviceBuilder device;
     nvnDeviceBuilderSetDefaults(&device);
     nvnDeviceBuilderSetFlags(&device, NVN_DEVICE_FLAG_DEBUG_ENABLE);
-    r->memory = aligned_alloc(PAGE, POOL_BYTES);
+    r->memory = aligned_alloc(PAGE, r->pool_bytes);
     r->has_device = r->memory && nvnDeviceInitialize(&r->device, &device);
     if (!r->has_device) {
         gr_error_set(&r->error, GR_ERR_INVALID, "no device: %s",
                      r->memory ? gr_nvn_device_message(&r->device) : "out of memory");
         return;
     }
-    memset(r->memory, 0, POOL_BYTES);
+    memset(r->memory, 0, r->pool_bytes);
     nvnDeviceInstallDebugCallback(&r->device, keep_message, r, NVN_TRUE);
     nvnDeviceSetWindowOriginMode(&r->device, NVN_WINDOW_ORIGIN_MODE_UPPER_LEFT);
     nvnDeviceSetDepthMode(&r->device, NVN_DEPTH_MODE_NEAR_IS_ZERO);
@@ -88,7 +89,7 @@ NVNbufferRange rig_buffer(rig *r, const void *bytes, size_t size) {
     return (NVNbufferRange){nvnMemoryPoolGetBufferAddress(&r->pool) + (size_t)at, size};
 }
 
-const uint8_t *rig_bytes(const rig *r, NVNbufferRange range) {
+uint8_t *rig_bytes(const rig *r, NVNbufferRange range) {
     return r->memory + (range.address - nvnMemoryPoolGetBufferAddress(&r->pool));
 }
 

@@ -15,7 +15,7 @@ typedef struct rig {
     NVNtexturePool textures;
     NVNsamplerPool samplers;
     uint8_t *memory;
-    size_t used;
+    size_t used, pool_bytes;
     int first_texture, first_sampler; /* after the reserved descriptors */
     bool has_device;
     gr_error error;
@@ -29,14 +29,14 @@ typedef struct texture_shape {
 } texture_shape;
 
 /* Starts recording, with the descriptor pools set. `r` is zero. Close it even if this fails. */
-void rig_open(rig *r);
+void rig_open(rig *r, size_t pool_bytes);
 void rig_close(rig *r);
 
 static inline bool rig_failed(const rig *r) { return r->error.status != GR_OK; }
 
 /* Copies bytes, or zeros for NULL, into the pool. */
 NVNbufferRange rig_buffer(rig *r, const void *bytes, size_t size);
-const uint8_t *rig_bytes(const rig *r, NVNbufferRange range);
+uint8_t *rig_bytes(const rig *r, NVNbufferRange range);
 
 void rig_texture(rig *r, const texture_shape *shape, NVNtexture *texture);
 
