@@ -1,5 +1,9 @@
 #include "polygon_scene.h"
-#include "rig.h"
+#include "random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { ONE = 1 << 16, TEXTURES = 3, TABLE_ROWS = 4, MOST_POLYGONS = 1500, MOST_CORNERS = 8 * MOST_POLYGONS };
 
@@ -12,6 +16,13 @@ typedef struct maker {
     gr_shader shader; /* of triangles; 0: there are none */
 } maker;
 
+/* Without Criterion, so that cross builds can run these scenes. */
+static void check(const gr_context *context, gr_status status) {
+    if (status == GR_OK) return;
+    fprintf(stderr, "a scene of polygons failed: %s\n", gr_context_message(context));
+    abort();
+}
+
 static int32_t between(maker *m, int32_t low, int32_t high) {
     return (int32_t)(low + (int64_t)rng_below(&m->random, (uint32_t)high - (uint32_t)low));
 }
@@ -19,14 +30,14 @@ static int32_t between(maker *m, int32_t low, int32_t high) {
 static void scribble(maker *m, gr_texture texture, size_t size) {
     uint8_t *texels = malloc(size);
     for (size_t i = 0; i < size; i++) texels[i] = rng_one_in(&m->random, 8) ? GR_CLEAR_TEXEL : rng_bits(&m->random);
-    RIG_CALL(m, gr_texture_write(m->context, &(gr_region){.texture = texture}, texels, (gr_pitch){0}));
+    check(m->context, gr_texture_write(m->context, &(gr_region){.texture = texture}, texels, (gr_pitch){0}));
     free(texels);
 }
 
 static gr_texture noise(maker *m, uint32_t width, uint32_t height) {
     gr_texture texture;
     gr_texture_desc desc = {.width = width, .height = height, .format = GR_FORMAT_R8_UINT};
-    RIG_CALL(m, gr_texture_create(m->context, &desc, &texture));
+    check(m->context, gr_texture_create(m->context, &desc, &texture));
     scribble(m, texture, (size_t)width * height);
     return texture;
 }
@@ -81,7 +92,7 @@ static void draw_polygons(maker *m) {
     desc.polygon_count = between(m, 0, tiny ? MOST_POLYGONS : 12);
     for (uint32_t i = 0; i < desc.polygon_count; desc.corner_count += polygons[i++].corner_count)
         polygons[i] = make_polygon(m, corners + desc.corner_count, tiny);
-    RIG_CALL(m, gr_draw_polygons(m->context, &desc));
+    check(m->context, gr_draw_polygons(m->context, &desc));
 }
 
 static void draw_triangle(maker *m) {
@@ -97,7 +108,7 @@ static void draw_triangle(maker *m) {
                          .fragment.shader = m->shader,
                          .sorted = m->desc.sorted,
                          .sort_key = m->desc.sort_key};
-    RIG_CALL(m, gr_draw(m->context, &desc));
+    check(m->context, gr_draw(m->context, &desc));
 }
 
 static void clear(maker *m) {
@@ -105,7 +116,7 @@ static void clear(maker *m) {
     gr_clear_desc desc = {.framebuffer.color = {m->desc.target}, .rect = rng_one_in(&m->random, 4) ? NULL : &rect};
     desc.color.u[0] = between(m, 0, 256);
     desc.kept_channels = between(m, 0, 4);
-    RIG_CALL(m, gr_clear(m->context, &desc));
+    check(m->context, gr_clear(m->context, &desc));
 }
 
 static void take_step(maker *m) {
@@ -115,7 +126,7 @@ static void take_step(maker *m) {
     case 0: clear(m); break;
     case 1: draw_triangle(m); break;
     case 2: scribble(m, m->desc.tables, (size_t)256 * TABLE_ROWS); break;
-    case 3: RIG_CALL(m, gr_finish(m->context)); break;
+    case 3: check(m->context, gr_finish(m->context)); break;
     default: draw_polygons(m); break;
     }
 }
@@ -123,9 +134,8 @@ static void take_step(maker *m) {
 static gr_hash hash_picture(gr_context *context, gr_texture picture, uint32_t width, uint32_t height) {
     gr_image image = {.width = width, .height = height, .pixels = malloc((size_t)4 * width * height)};
     gr_hash hash;
-    RIG_ASSERT(gr_texture_read(context, &(gr_region){.texture = picture}, image.pixels, (gr_pitch){0}) == GR_OK &&
-                   gr_image_hash(&image, &hash, NULL) == GR_OK,
-               "%s", gr_context_message(context));
+    check(context, gr_texture_read(context, &(gr_region){.texture = picture}, image.pixels, (gr_pitch){0}));
+    check(context, gr_image_hash(&image, &hash, NULL));
     free(image.pixels);
     return hash;
 }
@@ -134,10 +144,10 @@ static gr_hash present(maker *m) {
     uint32_t colors[256];
     for (int i = 0; i < 256; i++) colors[i] = rng_bits(&m->random);
     gr_palette_desc desc = {.indices = m->desc.target.texture, .colors = colors};
-    RIG_CALL(m,
-             gr_texture_create(m->context, &(gr_texture_desc){.width = m->width, .height = m->height}, &desc.picture));
-    RIG_CALL(m, gr_apply_palette(m->context, &desc));
-    RIG_CALL(m, gr_present(m->context, desc.picture));
+    check(m->context,
+          gr_texture_create(m->context, &(gr_texture_desc){.width = m->width, .height = m->height}, &desc.picture));
+    check(m->context, gr_apply_palette(m->context, &desc));
+    check(m->context, gr_present(m->context, desc.picture));
     return hash_picture(m->context, desc.picture, m->width, m->height);
 }
 
@@ -153,7 +163,7 @@ static gr_hash draw_scene(gr_context *context, uint32_t seed, bool triangles) {
     m.desc.target.texture = noise(&m, m.width, m.height);
     gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
     gr_ir_output(ir, 0, gr_ir_input(ir, 0));
-    if (triangles) RIG_CALL(&m, gr_shader_create(context, &(gr_shader_desc){.ir = ir}, &m.shader));
+    if (triangles) check(context, gr_shader_create(context, &(gr_shader_desc){.ir = ir}, &m.shader));
     gr_ir_destroy(ir);
     for (int step = 0; step < 16; step++) take_step(&m);
     return present(&m);

@@ -1,4 +1,5 @@
 /* Prints the hash of each random scene in a range. It needs only the library, so cross builds can run it. */
+#include "support/polygon_scene.h"
 #include "support/scene.h"
 
 #include <inttypes.h>
@@ -6,11 +7,12 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "usage: scene-hashes [--png DIR] [--trace] [--skip MASK] [--reduce] FIRST [COUNT]\n"
+    "usage: scene-hashes [--png DIR] [--trace] [--skip MASK] [--reduce] [--polygons] FIRST [COUNT]\n"
     "  --png DIR    write each scene's targets there\n"
     "  --trace      describe each step and result\n"
     "  --skip MASK  leave out the steps whose bits are set\n"
     "  --reduce     compare with the oracle; trace the fewest steps that differ, and exit with 1\n"
+    "  --polygons   run the scenes of polygons instead; the other options do not apply to them\n"
     "GOLDRAST_THREADS and GOLDRAST_ISA choose the path.\n";
 
 typedef struct job {
@@ -53,10 +55,18 @@ static bool matches_oracle(uint32_t number, scene_options options, uint64_t hash
     return false;
 }
 
+static void print_polygon_scene(uint32_t number) {
+    gr_context *context = NULL;
+    gr_error error;
+    if (gr_context_create(&(gr_context_desc){0}, &context, &error) != GR_OK) fail(error.message);
+    printf("polygons-%" PRIu32 " %s\n", number, polygon_scene(context, number).text);
+    gr_context_destroy(context);
+}
+
 int main(int argc, char **argv) {
     job j = {0};
     scene_options options = {.user = &j};
-    bool reduce = false;
+    bool reduce = false, polygons = false;
     int i = 1;
     for (; i + 1 < argc && argv[i][0] == '-'; i++) {
         if (strcmp(argv[i], "--png") == 0)
@@ -67,6 +77,8 @@ int main(int argc, char **argv) {
             options.trace = stdout;
         else if (strcmp(argv[i], "--reduce") == 0)
             reduce = true;
+        else if (strcmp(argv[i], "--polygons") == 0)
+            polygons = true;
         else
             fail(USAGE);
     }
@@ -76,6 +88,10 @@ int main(int argc, char **argv) {
 
     int status = 0;
     for (uint64_t count = i + 1 < argc ? parse_number(argv[i + 1]) : 1; count--; j.number++) {
+        if (polygons) {
+            print_polygon_scene(j.number);
+            continue;
+        }
         scene_result result = scene_run(j.number, &options);
         if (result.error.status != GR_OK) {
             fprintf(stderr, "scene %" PRIu32 ": %s\n", j.number, result.error.message);
