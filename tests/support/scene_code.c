@@ -65,6 +65,43 @@ static void operation(coder *c) {
                       : gr_ir_op3(c->ir, op, a, b, third));
 }
 
+static gr_value uniform(coder *c) {
+    uint32_t block = below(c->m, MAKER_SLOTS);
+    return gr_ir_uniform(c->ir, block, below(c->m, UNIFORM_WORDS));
+}
+
+/* A dot product or a matrix row, which the tuned path joins into one step. */
+static void sum_of_products(coder *c) {
+    enum { BY_VALUES, BY_UNIFORMS, SQUARES } factors = below(c->m, 3);
+    gr_value sum = one_in(c->m, 3) ? 0 : one_in(c->m, 2) ? uniform(c) : take(c, FLOAT);
+    for (uint32_t terms = between(c->m, 1, 4); terms--;) {
+        bool zero_wins = one_in(c->m, 3);
+        gr_value a = take(c, FLOAT), b = factors == SQUARES ? a : factors == BY_UNIFORMS ? uniform(c) : take(c, FLOAT);
+        sum = sum ? gr_ir_op3(c->ir, zero_wins ? GR_OP_FMA_ZERO : GR_OP_FMA, a, b, sum)
+                  : gr_ir_op2(c->ir, zero_wins ? GR_OP_MUL_ZERO : GR_OP_MUL, a, b);
+    }
+    keep(c, FLOAT, sum);
+}
+
+static void normalize(coder *c) {
+    gr_value v[3];
+    for (int i = 0; i < 3; i++) v[i] = take(c, FLOAT);
+    gr_value squares = gr_ir_op2(c->ir, GR_OP_MUL, v[0], v[0]);
+    for (int i = 1; i < 3; i++) squares = gr_ir_op3(c->ir, GR_OP_FMA, v[i], v[i], squares);
+    gr_value scale = gr_ir_op1(c->ir, GR_OP_RSQRT, squares);
+    keep(c, FLOAT, scale);
+    for (int i = 0; i < 3; i++) keep(c, FLOAT, gr_ir_op2(c->ir, PICK(c->m, GR_OP_MUL, GR_OP_MUL_ZERO), v[i], scale));
+}
+
+static void cross_lanes(coder *c) {
+    if (one_in(c->m, 2)) {
+        keep(c, INTEGER, gr_ir_op1(c->ir, GR_OP_BALLOT, condition(c, 1)));
+        return;
+    }
+    gr_value value = take(c, FLOAT);
+    keep(c, FLOAT, gr_ir_op2(c->ir, GR_OP_SHUFFLE, value, take(c, INTEGER)));
+}
+
 static void constant(coder *c) {
     uint32_t block = below(c->m, MAKER_SLOTS), word = below(c->m, UNIFORM_WORDS + 2);
     switch (below(c->m, 5)) {
@@ -191,6 +228,12 @@ static void statement(coder *c) {
         look_up(c);
     else if (one_in(m, 6))
         constant(c);
+    else if (one_in(m, 6))
+        sum_of_products(c);
+    else if (one_in(m, 24))
+        normalize(c);
+    else if (one_in(m, 24))
+        cross_lanes(c);
     else
         operation(c);
 }
