@@ -3,7 +3,7 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/record.h"
-#include "cli/sh_scene.h"
+#include "cli/sh_options.h"
 #include "cli/sh_source.h"
 #include "core/sinks.h"
 
@@ -14,7 +14,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { WHITE = 255, LIGHT_GREY = 207, MAX_TURNTABLE = 3600 };
+enum { WHITE = 255, LIGHT_GREY = 207 };
 
 typedef struct job {
     const char *input, *output, *sink;
@@ -135,8 +135,8 @@ static gr_status render(gr_context *context, job *j, bool *unfinished, gr_error 
 
 /* Gives the number of arguments that are left, or -1. `for_shapes` says whether an option needs the input to be one. */
 static int read_options(job *j, int count, char **arguments, bool *for_shapes) {
-    const gr_option own[] = {
-        {.name = "output", .letter = 'o', .text = &j->output},
+    gr_option options[] = {
+        [GR_SCENE_OPTION_COUNT] = {.name = "output", .letter = 'o', .text = &j->output},
         {.name = "frame", .number = &j->request.frame, .given = &j->request.has_frame},
         {.name = "draw", .number = &j->request.draw, .given = &j->request.has_draw},
         {.name = "scope", .text = &j->request.scope},
@@ -145,18 +145,9 @@ static int read_options(job *j, int count, char **arguments, bool *for_shapes) {
         {.name = "depth", .flag = &j->depth},
         {.name = "stencil", .flag = &j->stencil},
         {.name = "json", .flag = &j->out.json},
-        {.name = "game", .list = &j->scene.places, .given = for_shapes},
-        {.name = "lib", .list = &j->scene.places, .given = for_shapes},
-        {.name = "set", .list = &j->scene.assignments, .given = for_shapes},
-        {.name = "palette", .text = &j->scene.palette, .given = for_shapes},
-        {.name = "turntable", .number = &j->scene.turntable, .min = 1, .max = MAX_TURNTABLE, .given = for_shapes},
-        {.name = "columns", .number = &j->scene.columns, .min = 1, .max = GR_MAX_SIZE, .given = for_shapes},
         {0},
     };
-    gr_option options[GR_SETTING_COUNT + sizeof own / sizeof *own];
-    for (size_t i = 0; i < GR_SETTING_COUNT; i++)
-        options[i] = (gr_option){.name = gr_settings_table[i].name, .text = &j->scene.settings[i], .given = for_shapes};
-    memcpy(options + GR_SETTING_COUNT, own, sizeof own);
+    gr_scene_option_rows(options, &j->scene, for_shapes);
     return gr_options_parse("render", options, count, arguments);
 }
 
@@ -174,8 +165,7 @@ static gr_exit run(int count, char **arguments) {
     if (gr_scene_accepts(j.input, &j.scene))
         j.request.scene = &j.scene;
     else if (for_shapes)
-        return gr_command_fail("render: \"%s\" is not a shape, scene or archive, so it takes none of their options",
-                               j.input);
+        return gr_scene_refuse_options("render", j.input);
     else
         gr_command_stop_recording();
     if (j.request.scene && j.request.scope) return gr_command_fail("render: --scope is for captures");

@@ -7,7 +7,7 @@
 
 #define GR_SCENE_EXTENSION ".shscene"
 
-/* The options of `render`, which override a scene file. All zeros asks for the defaults. */
+/* The options of a command, which override a scene file. All zeros asks for the defaults. */
 typedef struct gr_scene_options {
     const char *settings[GR_SETTING_COUNT], *palette;
     gr_option_list places, assignments;

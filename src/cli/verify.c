@@ -1,6 +1,8 @@
 /* goldrast verify: could a correct GPU have drawn this? */
 #include "cli/batch.h"
 #include "cli/command.h"
+#include "cli/sh_options.h"
+#include "cli/sh_source.h"
 #include "cli/verify_print.h"
 #include "core/sinks.h"
 
@@ -10,6 +12,7 @@
 
 typedef struct job {
     gr_verify_options options;
+    gr_scene_options scene;
     const char *image, *map; /* files, or folders if the input is one */
     bool skip_refused;
     gr_batch batch;
@@ -182,8 +185,9 @@ static gr_exit verify_file(job *j, const char *path) {
 static gr_exit run(int count, char **arguments) {
     job j = {0};
     const char *sink = NULL;
-    const gr_option options[] = {
-        {.name = "sink", .text = &sink},
+    bool for_shapes = false;
+    gr_option options[] = {
+        [GR_SCENE_OPTION_COUNT] = {.name = "sink", .text = &sink},
         {.name = "image", .text = &j.image},
         {.name = "frame", .number = &j.options.request.frame, .given = &j.options.request.has_frame},
         {.name = "flip", .flag = &j.options.flip},
@@ -194,6 +198,7 @@ static gr_exit run(int count, char **arguments) {
         GR_BATCH_OPTIONS(&j.batch),
         {0},
     };
+    gr_scene_option_rows(options, &j.scene, &for_shapes);
     count = gr_options_parse("verify", options, count, arguments);
     if (count < 0 || !gr_batch_check_options(&j.batch)) return GR_EXIT_ERROR;
     if (count != 1) return gr_command_fail("verify takes one INPUT, but got %d; see 'goldrast verify --help'", count);
@@ -205,34 +210,41 @@ static gr_exit run(int count, char **arguments) {
         return gr_command_fail("%s", error.message);
     j.out.json = j.batch.json;
     j.options.wants_images = j.map || j.batch.report_folder;
+    j.options.scene = &j.scene;
+    if (for_shapes && !gr_scene_accepts(arguments[0], &j.scene)) return gr_scene_refuse_options("verify", arguments[0]);
     return gr_files_is_folder(arguments[0]) ? verify_folder(&j, arguments[0]) : verify_file(&j, arguments[0]);
 }
 
 const gr_command gr_command_verify = {
     .name = "verify",
     .summary = "judge whether a correct GPU could have drawn a frame",
-    .help = "Usage: goldrast verify INPUT --sink NAME | --image FILE [OPTION]...\n\n"
-            "Works out the range that the specifications allow for each pixel, and finds each pixel\n"
-            "exact, allowed or wrong. It prints how wide the ranges were, in 255ths. INPUT is a capture,\n"
-            "whose last frame is taken; a .SH shape; a .shscene file; or a folder of these.\n\n"
-            "  --sink NAME       draw with vulkan, metal or cpu. Other targets, depth and storage are judged\n"
-            "                    too. The first wrong command is printed, with a wrong pixel's history\n"
-            "  --picture-only    judge only the frame that the sink presents\n"
-            "  --image FILE      judge this PNG, BMP, TGA or raw BGRA (.raw, .bgra) image\n"
-            "  --flip            the image has its bottom row first\n"
-            "  --ignore-alpha    compare red, green and blue only\n"
-            "  --frame N         this frame, counted from 0\n"
-            "  -o, --map FILE    write a PNG file: exact is grey, allowed blue, unbounded yellow, wrong red\n"
-            "  --json            print JSON\n\n"
-            "For a folder, --image and --map are folders too, with an image named as each input.\n\n"
-            "  --filter PATTERN  only names that match, such as 'menus/*'; may be repeated\n"
-            "  --shard I/N       only part I of N, counting from 1\n"
-            "  --junit FILE      write JUnit XML\n"
-            "  --report DIR      write DIR/index.html, and the pictures of each wrong input\n"
-            "  --skip-refused    an input that the sink cannot express is named, but is no error\n\n"
-            "Exit status: 0 nothing is wrong, 1 something is, 2 error or refusal.\n\n"
-            "Examples:\n"
-            "  goldrast verify game.grc --sink vulkan --map map.png\n"
-            "  goldrast verify captures --image screenshots --flip --report report\n",
+    .help =
+        "Usage: goldrast verify INPUT --sink NAME | --image FILE [OPTION]...\n\n"
+        "Works out the range that the specifications allow for each pixel, and finds each pixel\n"
+        "exact, allowed or wrong. It prints how wide the ranges were, in 255ths. INPUT is a capture,\n"
+        "whose last frame is taken; a .SH shape, or its name in --game; a .shscene file; or a folder\n"
+        "of these. A LIB archive gives its contact sheet.\n\n"
+        "  --sink NAME       draw with vulkan, metal or cpu. Other targets, depth and storage are judged\n"
+        "                    too. The first wrong command is printed, with a wrong pixel's history\n"
+        "  --picture-only    judge only the frame that the sink presents\n"
+        "  --image FILE      judge this PNG, BMP, TGA or raw BGRA (.raw, .bgra) image\n"
+        "  --flip            the image has its bottom row first\n"
+        "  --ignore-alpha    compare red, green and blue only\n"
+        "  --frame N         this frame, counted from 0\n"
+        "  -o, --map FILE    write a PNG file: exact is grey, allowed blue, unbounded yellow, wrong red\n"
+        "  --json            print JSON\n\n"
+        "Shapes and scenes take the options that 'goldrast render --help' lists for them, such as:\n\n" GR_SOURCE_HELP
+        "  --set NAME=VALUE   frame, detail, destroyed, pixels or an import\n\n"
+        "For a folder, --image and --map are folders too, with an image named as each input.\n\n"
+        "  --filter PATTERN  only names that match, such as 'menus/*'; may be repeated\n"
+        "  --shard I/N       only part I of N, counting from 1\n"
+        "  --junit FILE      write JUnit XML\n"
+        "  --report DIR      write DIR/index.html, and the pictures of each wrong input\n"
+        "  --skip-refused    an input that the sink cannot express is named, but is no error\n\n"
+        "Exit status: 0 nothing is wrong, 1 something is, 2 error or refusal.\n\n"
+        "Examples:\n"
+        "  goldrast verify game.grc --sink vulkan --map map.png\n"
+        "  goldrast verify f16 --game ~/FA --set _PLgearDown=1 --sink vulkan\n"
+        "  goldrast verify captures --image screenshots --flip --report report\n",
     .run = run,
 };

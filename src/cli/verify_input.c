@@ -1,4 +1,5 @@
 #include "cli/verify_input.h"
+#include "cli/sh_scene.h"
 #include "cli/walk.h"
 
 #include <errno.h>
@@ -93,8 +94,9 @@ gr_status gr_verify_input(gr_worker *worker, const gr_verify_options *options, c
     gr_context *cpu = NULL;
     gr_status status = gr_worker_context(worker, GR_SINK_CPU, &cpu, error);
     if (status != GR_OK) return status;
-    if (gr_is_input(path) && !gr_files_has_extension(path, ".grc"))
-        status = record_shapes(worker, &options->request, v, error);
+    gr_input_request shapes = {.frame = options->request.frame, .scene = options->scene};
+    if (gr_scene_accepts(path, options->scene))
+        status = record_shapes(worker, &shapes, v, error);
     else
         status = gr_walk_find(cpu, path, &options->request, &v->frame, &v->unfinished, error);
 

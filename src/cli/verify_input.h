@@ -9,8 +9,9 @@
 enum { GR_VERIFY_PATH_BYTES = 8192 };
 
 typedef struct gr_verify_options {
-    gr_input_request request; /* its frame */
-    gr_sink_kind sink;        /* used if there is no image */
+    gr_input_request request;             /* its frame */
+    const struct gr_scene_options *scene; /* for each input that is not a capture */
+    gr_sink_kind sink;                    /* used if there is no image */
     bool flip, ignore_alpha, picture_only, wants_images;
 } gr_verify_options;
 

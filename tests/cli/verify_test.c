@@ -154,3 +154,18 @@ Test(verify, the_command) {
     };
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) expect(lines[i].line, lines[i].status, lines[i].text);
 }
+
+Test(verify, shapes_take_the_options_of_render) {
+#define JET " jet --game s --size 64 --view 90,0 "
+    expect("cp -R \"$TOP/tests/sh/samples\" s && chmod -R u+w s && mkdir in && cp s/files/JET.SH in", 0, "");
+    record("a.grc", 1);
+    expect("$G render" JET "--set plgeardown=1 -o JET.png", 0, "");
+    expect("$G verify" JET "--set plgeardown=1 --image JET.png", 0, "exact=4096 allowed=0 wrong=0");
+    expect("$G verify" JET "--image JET.png", 1, "status=wrong");
+    expect("$G verify in --game s --size 64 --view 90,0 --set plgeardown=1 --image .", 0, "1 passed, 0 wrong");
+    expect("$G render" JET "--turntable 4 --frame 1 -o turned.png", 0, "");
+    expect("$G verify" JET "--turntable 4 --frame 1 --image turned.png", 0, "exact=4096");
+    expect("$G verify" JET "--set frame=one --sink cpu", 2, "is not NAME=VALUE");
+    expect("$G verify f16 --game s --sink cpu", 2, "no f16.SH");
+    expect("$G verify a.grc --game s --sink cpu", 2, "takes none of their options");
+}
