@@ -99,6 +99,10 @@ static inline double gr_least(double a, double b) { return a < b ? a : b; }
 static inline double gr_most(double a, double b) { return a > b ? a : b; }
 static inline double gr_size(double x) { return __builtin_fabs(x); }
 
+static inline gr_bounds gr_range_bounds_join(gr_bounds a, gr_bounds b) {
+    return (gr_bounds){gr_min_i32(a.x0, b.x0), gr_min_i32(a.y0, b.y0), gr_max_i32(a.x1, b.x1), gr_max_i32(a.y1, b.y1)};
+}
+
 /* shapes.c: a `cull` kernel. A segment's `records` are pointers to shapes. */
 void gr_range_keep_all(gr_geometry *g);
 

@@ -20,7 +20,7 @@ bool gr_draft_begin(gr_draft *d, const double low[2], const double high[2]) {
     double reach = d->plan->sample_reach, after = reach + 0x1p-8;
     gr_bounds box = {pixel_from(low[0] - reach, 0), pixel_from(low[1] - reach, 0),
                      pixel_from(high[0] + after, GR_MAX_SIZE), pixel_from(high[1] + after, GR_MAX_SIZE)};
-    box = gr_bounds_meet(box, d->plan->bounds);
+    box = gr_bounds_meet(box, d->limit);
     if (gr_bounds_empty(box)) return false;
     *d->head = (gr_shape){.bounds = box, .outside = 1};
     d->origin[0] = box.x0 * GR_PIXEL + GR_HALF_PIXEL;
@@ -72,14 +72,21 @@ static gr_range_varying fixed_varying(uint32_t low, uint32_t high) {
     return (gr_range_varying){.fixed = {{low, high}}, .size = -1};
 }
 
-/* Moves a varying by 1 where that brings it nearer to the first vertex's. At a tie it may move or not. */
-static void wrap(float at[3], float *error) {
-    float tie = 2 * *error + (*error > 0 ? (float)GR_ULP * (__builtin_fabsf(at[0]) + 1) : 0);
-    for (int k = 1; k < 3; k++) {
-        float apart = __builtin_fabsf(at[k] - at[0]);
-        if (__builtin_fabsf(apart - 0.5f) < tie) *error += 1;
-        if (apart > 0.5f) at[k] += at[k] > at[0] ? -1 : 1;
+static float middle_of(gr_word_range r) { return r.f[0] + (r.f[1] - r.f[0]) / 2; }
+
+/* Moves varying `i` by 1 where that brings it nearer to the primitive's first vertex's, which an edge or a corner of a
+ * triangle need not touch. At a tie it may move or not, and then the result is true. */
+static bool wrap(const gr_draft *d, uint32_t i, float at[3], float error) {
+    float first = middle_of(d->first->values[i]), errors = error + (d->first->values[i].f[1] - first);
+    float tie = errors != 0 ? errors + (float)GR_ULP * (__builtin_fabsf(first) + 1) : 0;
+    bool doubt = false;
+    for (int k = 0; k < 3; k++) {
+        if (d->v[k] == d->first) continue;
+        float apart = __builtin_fabsf(at[k] - first);
+        doubt |= !(__builtin_fabsf(apart - 0.5f) >= tie);
+        if (apart > 0.5f) at[k] += at[k] > first ? -1 : 1;
     }
+    return doubt;
 }
 
 /* Mesa multiplies a varying by 1/w and divides it again, so even a constant is exact only where w is 1. */
@@ -103,14 +110,18 @@ static gr_range_varying varying_of(const gr_draft *d, uint32_t i) {
     float at[3], error = 0, size = 0, total = 0;
     for (int k = 0; k < 3; k++) {
         gr_word_range r = d->v[k]->values[i];
-        at[k] = r.f[0] + (r.f[1] - r.f[0]) / 2;
+        at[k] = middle_of(r);
         error = r.f[1] - at[k] > error ? r.f[1] - at[k] : error;
         size = __builtin_fabsf(at[k]) > size ? __builtin_fabsf(at[k]) : size;
         total += __builtin_fabsf(at[k]);
     }
     if (!(total <= FLT_MAX)) return fixed_varying(GR_RANGE_LOWEST, GR_RANGE_HIGHEST);
-    if (!d->plan->plain && raster->wrap_mask[slot / 32] >> slot % 32 & 1) wrap(at, &error), size += 1;
+    if (!d->plan->plain && raster->wrap_mask[slot / 32] >> slot % 32 & 1) {
+        if (wrap(d, i, at, error)) error += 1;
+        size += 1;
+    }
     if (error == 0 && at[1] == at[0] && at[2] == at[0]) {
+        if (at[0] != middle_of(first)) first.f[0] = first.f[1] = at[0]; /* it has wrapped */
         if (at[0] == 0) return fixed_varying(first.low, 0);
         if (!divides(d, d->plan->interpolation[i])) return fixed_varying(first.low, first.high);
         float slack = size * THIN_CONSTANT_ERROR;
@@ -154,10 +165,34 @@ void gr_draft_keep(gr_draft *d, const gr_facing *facing) {
     if (facing->back) keep_side(d, true);
 }
 
+/* The pixels of a very thin sliver become a shape of their own, so that their wide ranges do not spread to the rest. */
+static void keep_filled(gr_draft *d) {
+    gr_facing facing;
+    d->thin = (gr_bounds){0};
+    if (!gr_draft_triangle(d, true, &facing)) return;
+    if (gr_bounds_empty(d->thin)) {
+        gr_draft_keep(d, &facing);
+        return;
+    }
+    const gr_bounds all = d->limit, thin = d->thin;
+    const gr_bounds parts[] = {thin,
+                               {all.x0, all.y0, all.x1, thin.y0},
+                               {all.x0, thin.y0, thin.x0, thin.y1},
+                               {thin.x1, thin.y0, all.x1, thin.y1},
+                               {all.x0, thin.y1, all.x1, all.y1}};
+    for (size_t i = 0; i < GR_COUNT_OF(parts); i++) {
+        d->limit = parts[i];
+        d->follows_slivers = i == 0;
+        if (gr_draft_triangle(d, true, &facing)) gr_draft_keep(d, &facing);
+    }
+    d->limit = all;
+}
+
 static void keep_unfilled(gr_draft *d) {
     const gr_range_vertex *corners[3] = {d->v[0], d->v[1], d->v[2]};
     bool lines = d->plan->raster.fill_mode == GR_FILL_WIREFRAME;
     gr_facing facing;
+    d->follows_slivers = true; /* one of them may give the slope for the bias */
     if (!gr_draft_triangle(d, false, &facing)) return;
     for (uint32_t i = 0; i < 3; i++) {
         d->v[0] = corners[i];
@@ -176,6 +211,7 @@ static void keep_primitive(gr_draft *d, gr_prim prim) {
         outcodes |= d->g->outcodes[prim.v[i]];
     }
     if ((outcodes & GR_OUT_INVALID) || (d->v[0]->surely_out & d->v[1]->surely_out & d->v[2]->surely_out)) return;
+    d->first = d->v[0];
     d->provoking = d->v[plan->topology > GR_TRIANGLE_FAN && plan->raster.provoking_last];
     if (d->v[0]->unbounded || d->v[1]->unbounded || d->v[2]->unbounded) {
         gr_draft_begin(d, (double[]){-DBL_MAX, -DBL_MAX}, (double[]){DBL_MAX, DBL_MAX});
@@ -187,14 +223,14 @@ static void keep_primitive(gr_draft *d, gr_prim prim) {
         gr_draft_line(d, &facing);
     } else if (plan->raster.fill_mode != GR_FILL_SOLID) {
         keep_unfilled(d);
-    } else if (gr_draft_triangle(d, true, &facing)) {
-        gr_draft_keep(d, &facing);
+    } else {
+        keep_filled(d);
     }
 }
 
 void gr_range_keep_all(gr_geometry *g) {
     gr_shape head;
-    gr_draft d = {.g = g, .plan = g->plan, .draw = g->plan->extra, .head = &head};
+    gr_draft d = {.g = g, .plan = g->plan, .draw = g->plan->extra, .limit = g->plan->bounds, .head = &head};
     d.room = gr_min_u32(GR_CHUNK_PRIMS, 3 * g->prim_count);
     gr_range_shade_vertices(g);
     for (uint32_t i = 0; i < g->prim_count; i++) keep_primitive(&d, g->prims[i]);

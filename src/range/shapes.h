@@ -28,9 +28,13 @@ typedef struct gr_draft {
     const gr_shape **shapes; /* those that wait to be binned */
     uint32_t room;           /* for them */
     uint16_t numbers[3];
-    const gr_range_vertex *v[3], *provoking;
+    const gr_range_vertex *v[3];
+    const gr_range_vertex *first, *provoking; /* of the primitive, which this may be an edge or a corner of */
     bool sprite;
-    double origin[2]; /* the centre of the first pixel of its bounds */
+    gr_bounds limit;      /* the plan's bounds, or the part of them in hand */
+    gr_bounds thin;       /* round the pixels drawn by slivers that were too thin to follow */
+    bool follows_slivers; /* however thin */
+    double origin[2];     /* the centre of the first pixel of its bounds */
     gr_edge possible[GR_MOST_EDGES], sure[GR_MOST_EDGES];
     gr_shape *head; /* all but its varyings and edges */
 } gr_draft;

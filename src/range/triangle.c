@@ -5,7 +5,8 @@
 
 #include <float.h>
 
-/* Pixels beside a sliver that clipping made extrapolate from its snapped corners. They are followed this far. */
+/* Pixels beside a sliver that clipping made extrapolate from its snapped corners. All of a triangle allows for that up
+ * to this factor, and the pixels that a thinner one covers allow for the rest. */
 #define MOST_EXTRAPOLATION 64.0
 /* Further than this, a snapped position is not worth counting in whole subpixels. */
 #define MOST_SNAP_ERROR 1024.0f
@@ -139,8 +140,33 @@ static bool misses_view(const gr_draft *d, const gr_clipped *const c[3], double 
     return false;
 }
 
+/* Cuts a row of pixels to those whose sample at `offset` is inside an edge. */
+static void cut_row(gr_bounds *row, gr_edge edge, gr_sample_offset offset) {
+    int64_t x = GR_HALF_PIXEL + offset.x, y = row->y0 * GR_PIXEL + GR_HALF_PIXEL + offset.y;
+    int64_t at = edge.a * x + edge.b * y + edge.c, step = __builtin_llabs(edge.a) * GR_PIXEL;
+    if (edge.a > 0 && at < 0) row->x0 = (int32_t)gr_clamp_i64((step - 1 - at) / step, row->x0, row->x1);
+    if (edge.a <= 0 && at < 0) row->x1 = row->x0;
+    if (edge.a < 0 && at >= 0) row->x1 = (int32_t)gr_clamp_i64(at / step + 1, row->x0, row->x1);
+}
+
+/* Adds the pixels in which the reference draws a piece to `thin`. */
+static void note_sliver(gr_draft *d, const gr_clipped *const c[3]) {
+    gr_vertex a = {.x = c[0]->x, .y = c[0]->y}, b = {.x = c[1]->x, .y = c[1]->y}, e = {.x = c[2]->x, .y = c[2]->y};
+    gr_triangle piece = {{&a, &b, &e}, 0};
+    gr_bounds box = gr_triangle_bounds(d->plan, &piece);
+    gr_edge edges[3];
+    gr_triangle_edges(d->plan, &piece, edges);
+    for (int32_t y = box.y0; y < box.y1 && box.x0 < box.x1; y++) {
+        for (uint32_t s = 0; s < d->plan->samples; s++) {
+            gr_bounds row = {box.x0, y, box.x1, y + 1};
+            for (int i = 0; i < 3; i++) cut_row(&row, edges[i], d->plan->sample_offsets[s]);
+            if (!gr_bounds_empty(row)) d->thin = gr_bounds_empty(d->thin) ? row : gr_range_bounds_join(d->thin, row);
+        }
+    }
+}
+
 /* One triangle of the reference's fan, unless it is out of view. */
-static void measure_piece(const gr_draft *d, const gr_clipped *const c[3], gr_range_triangle *t) {
+static void measure_piece(gr_draft *d, const gr_clipped *const c[3], gr_range_triangle *t) {
     gr_range_triangle box = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}};
     double arm[2], first[2] = {(double)c[0]->x, (double)c[0]->y};
     for (int i = 0; i < 3; i++) include(&box, (double)c[i]->x, (double)c[i]->y, 0);
@@ -154,13 +180,14 @@ static void measure_piece(const gr_draft *d, const gr_clipped *const c[3], gr_ra
     gr_plane v = {(double)c[2]->y - first[1], (double)c[2]->x - first[0], 0};
     double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
     if (area == 0 || misses_view(d, c, u.b * v.a > u.a * v.b ? 1 : -1)) return;
-    area = gr_most(area, GR_PIXEL * around / (MOST_EXTRAPOLATION - 1));
+    double least_area = GR_PIXEL * around / (MOST_EXTRAPOLATION - 1);
+    if (area < least_area && !d->follows_slivers) note_sliver(d, c), area = least_area;
     t->slivers = gr_most(t->slivers, 1 + GR_PIXEL * around / area);
     t->leverage = gr_most(t->leverage, (gr_change_over(u, arm) + gr_change_over(v, arm)) / area);
 }
 
 /* Takes the box, and the slivers, from what the reference's clipper leaves. */
-static void measure_pieces(const gr_draft *d, gr_range_triangle *t) {
+static void measure_pieces(gr_draft *d, gr_range_triangle *t) {
     gr_clipped c[GR_MAX_CLIPPED];
     uint32_t count = gr_clip(d->g, d->numbers, 3, c);
     for (uint32_t i = 0; i < count; i++) {
@@ -204,7 +231,7 @@ static void keep_straight_edge(gr_draft *d, int opposite, gr_plane edge, double 
 }
 
 /* Finds the box and how far vertices can move. Returns the largest of their errors on the screen. */
-static double measure(const gr_draft *d, gr_range_triangle *t, double clip_error) {
+static double measure(gr_draft *d, gr_range_triangle *t, double clip_error) {
     uint32_t outcodes = 0;
     double error = 0;
     for (int i = 0; i < 3; i++) outcodes |= d->g->outcodes[d->numbers[i]], t->cut |= !d->v[i]->in_front;

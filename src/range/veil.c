@@ -54,8 +54,7 @@ static void include(gr_bounds *box, const gr_segment *segment, gr_bounds tile) {
     const gr_shape *const *shapes = segment->records;
     for (uint32_t i = 0; i < segment->count && !gr_bounds_equal(*box, tile); i++) {
         gr_bounds b = gr_bounds_meet(shapes[segment->prims[i].v[0]]->bounds, tile);
-        *box = (gr_bounds){gr_min_i32(box->x0, b.x0), gr_min_i32(box->y0, b.y0), gr_max_i32(box->x1, b.x1),
-                           gr_max_i32(box->y1, b.y1)};
+        *box = gr_range_bounds_join(*box, b);
     }
 }
 

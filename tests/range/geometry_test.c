@@ -136,6 +136,56 @@ Test(range_geometry, holds_both_ways_to_interpolate_and_little_else) {
     rig_close(&r);
 }
 
+/* Returns how many pixels, away from edges, have a range of red that is wider than `narrow`. */
+static uint32_t expect_reference_inside(rig *r, float narrow) {
+    uint32_t wide = 0, drawn = 0;
+    read_ranges(r);
+    rig_read(r);
+    RIG_EACH_PIXEL(x, y) {
+        float low = seen.low[y * RIG_WIDTH + x].f[0], high = seen.high[y * RIG_WIDTH + x].f[0], value = 0;
+        for (uint32_t s = 0; s < r->samples; s++) value += rig_color(r, x, y, s)[0] / (float)r->samples;
+        RIG_ASSERT(!(value < low) && !(value > high), "(%d, %d): %g is not in %g to %g", x, y, value, low, high);
+        drawn += value != 0;
+        wide += !(high - low <= narrow) && !(seen.reasons[y * RIG_WIDTH + x] & GR_REASON_EDGE);
+    }
+    cr_expect_gt(drawn, 0);
+    return wide;
+}
+
+Test(range_geometry, edges_and_corners_wrap_towards_the_first_vertex_of_their_triangle) {
+    static const float values[][3] = {{0.5f, 0.1f, 0.9f}, {0.125f, 0.875f, 0.875f}, {0.9f, 0.2f, 0.6f}};
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    for (size_t i = 0; i < 2 * sizeof values / sizeof *values; i++) {
+        const float *at = values[i / 2];
+        const rig_vertex v[3] = {rig_at(10.5, 10.5, 0.5, 1, rig_grey(at[0])),
+                                 rig_at(140.5, 20.5, 0.5, 1, rig_grey(at[1])),
+                                 rig_at(30.5, 80.5, 0.5, 1, rig_grey(at[2]))};
+        gr_raster_state raster = {.fill_mode = i % 2 ? GR_FILL_POINTS : GR_FILL_WIREFRAME,
+                                  .point_size = 3,
+                                  .wrap_mask = {1 << RIG_VALUE_SLOT}};
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){.raster = raster}, v, 3);
+        cr_expect_eq(expect_reference_inside(&r, 0.05f), 0, "case %zu", i);
+    }
+    rig_close(&r);
+}
+
+/* The far plane cuts the tip off the first corner, which leaves a sliver about a subpixel high along the top edge. That
+ * runs through the one sample that is enabled, far from its pixel's centre. */
+Test(range_geometry, a_thin_sliver_widens_only_its_own_pixels) {
+    rig r = rig_open_sink(GR_SINK_RANGE, GR_ISA_DEFAULT, GR_FORMAT_RGBA32F, RIG_NO_DEPTH, 8);
+    double y = 20 + (rig_sample_offset(8, 7, 1) + 0.4) * SUB;
+    for (int round = 1; round <= 4; round++) {
+        double beyond = 1 + 0.5 * (0.15 * round * SUB) / 20;
+        const rig_vertex v[3] = {rig_at(140, y, beyond, 1, rig_grey(1)), rig_at(75, y + 20, 0.5, 1, rig_grey(31)),
+                                 rig_at(10, y, 0.5, 1, rig_grey(1))};
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){.raster.disabled_samples = 0x7f}, v, 3);
+        cr_expect_leq(expect_reference_inside(&r, 0.2f), RIG_WIDTH, "round %d", round);
+    }
+    rig_close(&r);
+}
+
 Test(range_geometry, hides_only_what_cannot_show) {
     static const struct {
         gr_compare compare;
