@@ -119,11 +119,24 @@ static uint32_t test_bounds(const gr_plan *plan, gr_codes stored) {
            (stored.low < least.high || stored.high > most.low ? MAY_FAIL : 0u);
 }
 
-/* Tries each value that the stencil may have. With `optional`, the sample may not get this far. */
-static uint32_t test_stencil(const gr_stencil_face *face, uint32_t depth, bool optional, uint8_t *low, uint8_t *high) {
+/* What the stencil test does to a range of values. */
+typedef struct stencil_step {
+    uint32_t key; /* of what was asked, and never 0 */
+    uint8_t outcomes, low, high;
+} stencil_step;
+
+/* A wide range takes hundreds of tries, and its neighbours mostly have the same, so a batch remembers the steps. */
+enum { STENCIL_MEMO_BITS = 5 };
+
+typedef struct stencil_memo {
+    stencil_step steps[1 << STENCIL_MEMO_BITS];
+} stencil_memo;
+
+/* Tries each value that the stencil may have. */
+static stencil_step try_stencil(const gr_stencil_face *face, uint32_t depth, uint8_t low, uint8_t high, uint32_t key) {
     uint32_t outcomes = 0;
-    gr_codes next = optional ? (gr_codes){*low, *high} : (gr_codes){UINT8_MAX, 0};
-    for (int32_t old = *low; old <= *high; old++) {
+    gr_codes next = {UINT8_MAX, 0};
+    for (int32_t old = low; old <= high; old++) {
         int32_t a = face->reference & ~face->ignored_bits, b = old & ~face->ignored_bits;
         bool passes = gr_compare_passes(face->compare, a < b, a == b, b < a);
         outcomes |= passes ? MAY_PASS : MAY_FAIL;
@@ -132,9 +145,18 @@ static uint32_t test_stencil(const gr_stencil_face *face, uint32_t depth, bool o
             next = gr_codes_unite(next, (gr_codes){value, value});
         }
     }
-    *low = (uint8_t)next.low;
-    *high = (uint8_t)next.high;
-    return outcomes;
+    return (stencil_step){key, (uint8_t)outcomes, (uint8_t)next.low, (uint8_t)next.high};
+}
+
+/* With `optional`, the sample may not get this far. */
+static uint32_t test_stencil(const gr_plan *plan, bool back, stencil_memo *memo, uint32_t depth, bool optional,
+                             uint8_t *low, uint8_t *high) {
+    uint32_t key = (uint32_t)back << 24 | depth << 16 | (uint32_t)*high << 8 | *low;
+    stencil_step *step = &memo->steps[(uint32_t)(key * UINT64_C(0x9e3779b1)) >> (32 - STENCIL_MEMO_BITS)];
+    if (step->key != key) *step = try_stencil(&plan->stencil[back], depth, *low, *high, key);
+    if (!optional || step->low < *low) *low = step->low;
+    if (!optional || step->high > *high) *high = step->high;
+    return step->outcomes;
 }
 
 /* The part of `a` that can stand in one of `orders` to some value of `b`. */
@@ -154,7 +176,7 @@ GR_INLINE gr_codes next_depth(gr_compare compare, gr_codes z, gr_codes stored, u
 
 /* `doubt` is why the sample may not have come here. */
 GR_INLINE uint32_t test_depth_stencil(const gr_plan *plan, bool back, gr_depth_range depth, uint32_t doubt,
-                                      gr_range_texel texel) {
+                                      gr_range_texel texel, stencil_memo *memo) {
     uint32_t bits = plan->depth_bits, others = MAY_PASS, outcomes = MAY_PASS;
     gr_codes stored = {0, 0}, z = {0, 0};
     if (plan->depth.compare != GR_COMPARE_OFF || plan->depth.test_bounds) {
@@ -166,8 +188,7 @@ GR_INLINE uint32_t test_depth_stencil(const gr_plan *plan, bool back, gr_depth_r
     bool wide = stored.low != stored.high;
     if (plan->stencil[back].compare != GR_COMPARE_OFF && others & MAY_PASS) {
         uint8_t *low = texel.low + plan->stencil_bit / 8, *high = texel.high + plan->stencil_bit / 8;
-        others =
-            (others & MAY_FAIL) | test_stencil(&plan->stencil[back], outcomes, doubt || others & MAY_FAIL, low, high);
+        others = (others & MAY_FAIL) | test_stencil(plan, back, memo, outcomes, doubt || others & MAY_FAIL, low, high);
         if (*low != *high) *texel.reasons |= (uint8_t)(doubt | GR_REASON_DEPTH);
     }
     if (!(others & outcomes & MAY_PASS)) return MAY_FAIL;
@@ -206,7 +227,7 @@ GR_INLINE void write_color(const gr_range_merger *m, uint32_t target, const uint
 }
 
 GR_INLINE void merge_fragment(const gr_range_merger *m, const gr_range_targets *targets, gr_range_fragment f,
-                              const gr_depth_range *depths, const uint32_t *workspace) {
+                              const gr_depth_range *depths, const uint32_t *workspace, stencil_memo *memo) {
     const gr_plan *plan = m->plan;
     const uint32_t *lane = m->program ? workspace + f.lane : NULL;
     samples shaded = lane && plan->drops ? test_shading(m, lane) : (samples){UINT32_MAX, UINT32_MAX};
@@ -219,7 +240,7 @@ GR_INLINE void merge_fragment(const gr_range_merger *m, const gr_range_targets *
             if (lane && m->depth_at != GR_NO_PORT)
                 depth = (gr_depth_range){gr_bits_float(lane[m->depth_at]), gr_bits_float(lane[m->depth_at + GR_BATCH])};
             uint32_t outcomes = test_depth_stencil(plan, f.back_facing, depth, doubt,
-                                                   texel_at(targets, GR_DEPTH_TARGET, f.x, f.y, sample));
+                                                   texel_at(targets, GR_DEPTH_TARGET, f.x, f.y, sample), memo);
             if (!(outcomes & MAY_PASS)) continue;
             if (outcomes & MAY_FAIL) doubt |= GR_REASON_DEPTH;
         }
@@ -235,8 +256,9 @@ GR_INLINE void merge_fragment(const gr_range_merger *m, const gr_range_targets *
 void gr_range_merge(const gr_range_merger *merger, const gr_range_targets *targets, const gr_range_fragment *fragments,
                     const gr_depth_range *depths, uint32_t count, const uint32_t *workspace) {
     size_t stride = targets->low.mask >> GR_DEPTH_TARGET ? merger->plan->samples : 0;
+    stencil_memo memo = {0};
     for (uint32_t i = 0; i < count; i++)
-        merge_fragment(merger, targets, fragments[i], stride ? depths + i * stride : depths, workspace);
+        merge_fragment(merger, targets, fragments[i], stride ? depths + i * stride : depths, workspace, &memo);
 }
 
 bool gr_range_hidden(const gr_range_merger *merger, const gr_range_targets *targets, int32_t x, int32_t y,

@@ -29,8 +29,8 @@
 #define GR_CROSSING_FACTOR 2.0f
 
 /* A look-up that would take more steps than these through slices, or through the cells of one, is given its format's
- * whole range. */
-enum { GR_MAX_STEPS = 16, GR_MAX_CELLS = 96 };
+ * whole range. So is one with more cells on its faces and layers together than the corner of a cube can have. */
+enum { GR_MAX_STEPS = 16, GR_MAX_CELLS = 96, GR_MAX_ALL_CELLS = 3 * GR_MAX_CELLS };
 
 /* One component of a result. */
 typedef struct gr_range_component {

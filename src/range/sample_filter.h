@@ -17,6 +17,7 @@ typedef enum visit {
 typedef struct pass {
     visit visit;
     gr_vi active, lost, reasons;
+    gr_vi places;   /* how many faces and layers the look-up has in all */
     gr_vi slice;    /* unless it is a volume */
     span at[3];     /* reduced */
     span texels[4]; /* all that were read; for the last two visits this is the result */
@@ -157,7 +158,9 @@ GR_INLINE void limit_cells(pass *p, int_span cells[2]) {
     if (!gr_any(((across | down) > 1) | p->lost | ~p->active)) return;
     across = gr_min_i(across >> (stride_of(p) - 1), gr_splat_i(GR_MAX_CELLS)) + 1;
     down = gr_min_i(down >> (stride_of(p) - 1), gr_splat_i(GR_MAX_CELLS)) + 1;
-    for (int axis = 0; axis < 2; axis++) cells[axis] = limit_steps(p, cells[axis], across * down > GR_MAX_CELLS);
+    gr_vi count = across * down,
+          too_many = (count > GR_MAX_CELLS) | ((count > 4) & (count * p->places > GR_MAX_ALL_CELLS));
+    for (int axis = 0; axis < 2; axis++) cells[axis] = limit_steps(p, cells[axis], too_many);
 }
 
 static void bound_volume(const job *j, pass *p, sheet *s, color_span *out) {

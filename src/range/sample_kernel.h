@@ -68,8 +68,10 @@ static void run_places(job *j, span lod, color_span *result) {
     bool cube = gr_view_is_cube(j->bound);
     int_span layers = possible_layers(j);
     gr_vi faces = cube ? gr_select_i(j->live, possible_faces(j->coord), gr_splat_i(1)) : gr_splat_i(1);
+    pass p;
+    p.places = layers.high - layers.low + 1;
+    if (cube) p.places *= count_faces(faces);
     for (;;) {
-        pass p;
         gr_vi face = lowest_face(faces), rest = faces & (faces - 1);
         if (cube) place_on_face(j->coord, face, p.at);
         for (int axis = 0; axis < (j->bound->kind == GR_TEXTURE_VOLUME ? 3 : 2); axis++) {

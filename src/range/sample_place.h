@@ -18,6 +18,11 @@ static gr_vi possible_faces(const span v[3]) {
 
 GR_INLINE gr_vi lowest_face(gr_vi faces) { return ((gr_vi)gr_to_float(faces & -faces) >> 23) - 127; }
 
+GR_INLINE gr_vi count_faces(gr_vi faces) {
+    gr_vi pairs = faces - (faces >> 1 & 0x15);
+    return (pairs & 3) + (pairs >> 2 & 3) + (pairs >> 4);
+}
+
 /* `v` along the s, t and outward axes of each lane's face. */
 static void face_axes(const span v[3], gr_vi face, span out[3]) {
     out[0] = out[1] = out[2] = span_of(0, 0);

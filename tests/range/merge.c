@@ -200,6 +200,25 @@ Test(range_merge, worked_tests) {
     }
 }
 
+Test(range_merge, fragments_of_one_batch_get_the_stencil_results_of_their_own_faces) {
+    static const gr_range_fragment fragments[] = {{.possible = 1, .sure = 1},
+                                                  {.possible = 1, .back_facing = true},
+                                                  {.possible = 1, .sure = 1, .back_facing = true}};
+    static const gr_codes results[] = {{10, 200}, {10, 201}, {11, 202}};
+    for (uint32_t i = 0; i < GR_COUNT_OF(fragments); i++) {
+        bench b;
+        gr_range_merger merger;
+        open_bench(&b, GR_FORMAT_R8, GR_FORMAT_D24S8, false, (gr_blend_state){0}, NULL);
+        b.plan.stencil[0] = (gr_stencil_face){.compare = GR_COMPARE_ALWAYS};
+        b.plan.stencil[1] = (gr_stencil_face){GR_COMPARE_ALWAYS, .pass = GR_STENCIL_INCREMENT_WRAP};
+        set_codes(&b.depth, 1, results[0]);
+        gr_range_merger_init(&merger, &b.plan, &b.program);
+        gr_range_merge(&merger, &b.targets, fragments, (gr_depth_range[3]){{0}}, i + 1, b.workspace[0][0]);
+        expect_codes(&b.depth, 1, results[i], i);
+        close_bench(&b);
+    }
+}
+
 /* The low two bits of 3 to 5 are 3, 0 or 1. */
 Test(range_merge, masked_stencil_clear) {
     bench b;

@@ -234,3 +234,23 @@ Test(range_sample, an_uncertain_texel_passes_on_its_range_and_reasons) {
     }
     gr_store_destroy(s.low), gr_store_destroy(s.high), gr_store_destroy(s.reasons);
 }
+
+Test(range_sample, a_look_up_with_too_many_cells_on_its_faces_is_unbounded) {
+    static sample_case low, high;
+    static ranges r;
+    gr_store *store = make_store((gr_texture_desc){8, 8, 6, .kind = GR_TEXTURE_CUBE, .format = GR_FORMAT_RGBA8});
+    low.binding = trilinear();
+    low.binding.level_count = 1;
+    low.wanted[0] = true;
+    /* Lane 0 may be on three faces, and lane 1 on all. */
+    for (int axis = 0; axis < 3; axis++)
+        low.coord[axis] = (lanes){.f = {0.001f, -1}}, high.coord[axis] = (lanes){.f = {1, 1}};
+    low.batch =
+        (gr_lookup_batch){.kind = GR_LOOKUP_LOD, .lanes = 2, .coord = {low.coord, low.coord + 1, low.coord + 2}};
+    high.batch = low.batch;
+    for (int axis = 0; axis < 3; axis++) high.batch.coord[axis] = high.coord + axis;
+    bound(&(gr_range_store){store, store, NULL}, &low, &high, GR_ISA_SCALAR, &r);
+    cr_expect(r.high[0].f[0] == 0 && r.high[0].f[1] == 1);
+    cr_expect(r.reasons.u[1] & GR_REASON_UNBOUNDED);
+    gr_store_destroy(store);
+}
