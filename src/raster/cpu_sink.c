@@ -2,10 +2,9 @@
 #include "raster/cpu_sink.h"
 #include "base/error.h"
 #include "raster/bind.h"
+#include "raster/transfer.h"
 
 #include <stdlib.h>
-
-enum { READ_BAND_ROWS = 64, READ_BYTES_FOR_A_THREAD = 1 << 20 };
 
 /* Gives, once, the failure of work that was put off. */
 static gr_status report(gr_cpu *cpu, gr_error *error) {
@@ -94,34 +93,14 @@ static gr_store_region region_of(const gr_cpu *cpu, const gr_region *region) {
 static gr_status write_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     GR_TRY(gr_cpu_make_writable(cpu, command->texels.region.texture, error));
     gr_store_region region = region_of(cpu, &command->texels.region);
-    gr_store_write(&region, command->input, command->texels.pitch);
+    gr_transfer_write(cpu->pass.pool, &region, command->input, command->texels.pitch);
     return GR_OK;
-}
-
-typedef struct reading {
-    gr_store_region region;
-    const gr_command *command;
-    atomic_uint next_row;
-} reading;
-
-static void read_task(void *data, uint32_t worker) {
-    (void)worker;
-    reading *r = data;
-    gr_pitch pitch = r->command->texels.pitch;
-    for (uint32_t row; (row = atomic_fetch_add(&r->next_row, READ_BAND_ROWS)) < r->region.box.height;) {
-        gr_store_region band = r->region;
-        band.box.y += row;
-        band.box.height = gr_min_u32(READ_BAND_ROWS, band.box.height - row);
-        size_t skipped = gr_format_row_count(band.store->format, row) * pitch.row;
-        gr_store_read(&band, (uint8_t *)r->command->output + skipped, pitch);
-    }
 }
 
 static gr_status read_texture(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     gr_cpu_settle(cpu, command->texels.region.texture);
-    reading r = {.region = region_of(cpu, &command->texels.region), .command = command};
-    size_t bytes = gr_format_row_bytes(r.region.store->format, r.region.box.width) * r.region.box.height;
-    gr_pool_run(cpu->pass.pool, (uint32_t)(bytes / READ_BYTES_FOR_A_THREAD), read_task, &r);
+    gr_store_region region = region_of(cpu, &command->texels.region);
+    gr_transfer_read(cpu->pass.pool, &region, command->output, command->texels.pitch);
     return report(cpu, error);
 }
 
@@ -130,7 +109,7 @@ static gr_status blit(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     GR_TRY(gr_cpu_make_writable(cpu, command->blit->destination.texture, error));
     gr_store_region source = region_of(cpu, &command->blit->source);
     gr_store_region destination = region_of(cpu, &command->blit->destination);
-    return gr_store_blit(&source, &destination, command->blit->filter, command->blit->srgb, error);
+    return gr_transfer_blit(cpu->pass.pool, &source, &destination, command->blit->filter, command->blit->srgb, error);
 }
 
 static const gr_level *level_of(const gr_cpu *cpu, gr_texture texture, uint32_t level) {
