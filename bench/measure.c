@@ -54,7 +54,8 @@ static void run_round(const scene_recipe *recipe, const contest *c, uint32_t fir
         timing *t = &m->timings[i];
         t->peak_mib = fmax(t->peak_mib, r->picture->peak_mib);
         memcpy(t->description, r->picture->description, DESCRIPTION_SIZE);
-        if (i && !r->entrant.more_draws && !r->entrant.more_pixels) compare(runners[0].picture, r->picture, t);
+        if (i && !r->entrant.workload.more_draws && !r->entrant.workload.more_pixels)
+            compare(runners[0].picture, r->picture, t);
         if (c->picture_folder) write_picture(r, c->picture_folder, GR_FORMAT_BGRX8);
     }
     for (uint32_t i = 0; i < n; i++) runner_release(&runners[i]);
@@ -102,16 +103,16 @@ bool report(const scene_recipe *recipe, const contest *c, const measurement *m) 
     for (uint32_t i = 0; i < c->count; i++) {
         const entrant *e = &c->entrants[i];
         const timing *t = &m->timings[i];
-        bool agrees = e->opengl ? t->mean_difference <= MAX_MEAN_DIFFERENCE && t->far_share <= MAX_FAR_SHARE
-                                : t->mean_difference == 0;
+        bool is_peer = e->opengl || e->wined3d;
+        bool agrees = is_peer ? t->mean_difference <= MAX_MEAN_DIFFERENCE && t->far_share <= MAX_FAR_SHARE
+                              : t->mean_difference == 0;
         printf("%-14s %-14s %7u %9.2f %9.2f %9.1f", i ? "" : recipe->name, e->name, e->threads, t->median_ms,
                t->best_ms, t->peak_mib);
         if (i) printf(" %8.2f", t->median_ms / m->timings[0].median_ms);
-        if (i && (e->opengl || !agrees)) printf(" %10.3f %7.3f%%", t->mean_difference, 100 * t->far_share);
+        if (i && (is_peer || !agrees)) printf(" %10.3f %7.3f%%", t->mean_difference, 100 * t->far_share);
         puts(agrees ? "" : "  PICTURES DIFFER");
         all_agree &= agrees;
     }
-    (void)fflush(stdout);
     return all_agree;
 }
 

@@ -28,7 +28,8 @@ static inline void enter(contest *c, entrant e) { c->entrants[c->count++] = e; }
 
 measurement measure(const scene_recipe *recipe, const contest *c);
 
-/* Prints a line for each entrant. Returns whether OpenGL's pictures are near the first, and goldrast's equal to it. */
+/* Prints a line for each entrant. Returns whether the peers' pictures are near the first, and goldrast's equal to it.
+ */
 bool report(const scene_recipe *recipe, const contest *c, const measurement *m);
 void report_heading(void);
 

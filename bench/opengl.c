@@ -6,9 +6,12 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static opengl_driver chosen;
 
@@ -22,7 +25,7 @@ static void *symbol(const opengl *gl, const char *name) {
 
 #define EGL(name) ((__typeof__(&(name)))symbol(gl, #name))
 
-static void configure_mesa(uint32_t threads) {
+void opengl_configure_mesa(uint32_t threads) {
     char count[16];
     (void)snprintf(count, sizeof count, "%u", threads);
     setenv("LP_NUM_THREADS", count, 1);
@@ -46,8 +49,8 @@ static void make_context(opengl *gl, EGLenum platform, void *native) {
     EGLContext context = EGL(eglCreateContext)(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (!context || !EGL(eglMakeCurrent)(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         die("no OpenGL 3.3 context (EGL error 0x%x)", (unsigned)EGL(eglGetError)());
-    PFNEGLGETPROCADDRESSPROC find = EGL(eglGetProcAddress);
-#define LOAD(upper, name) gl->name = (PFNGL##upper##PROC)find("gl" #name);
+    gl->find = EGL(eglGetProcAddress);
+#define LOAD(upper, name) gl->name = (PFNGL##upper##PROC)gl->find("gl" #name);
     OPENGL_FUNCTIONS(LOAD)
 #undef LOAD
 }
@@ -58,6 +61,7 @@ static void load_egl(opengl *gl) {
     if (chosen.mesa) {
         (void)snprintf(path, sizeof path, "%s/share/glvnd/egl_vendor.d", chosen.mesa);
         setenv("__EGL_VENDOR_LIBRARY_DIRS", path, 1);
+        unsetenv("__EGL_VENDOR_LIBRARY_FILENAMES");
         (void)snprintf(path, sizeof path, "%s/lib/libEGL.so.1", chosen.mesa);
     }
     gl->library = dlopen(path, RTLD_LAZY);
@@ -73,12 +77,23 @@ static void open_device(opengl *gl) {
     make_context(gl, EGL_PLATFORM_DEVICE_EXT, device);
 }
 
+/* The loader falls back on the system's libraries without a word. */
+static int refuse_other_mesa(struct dl_phdr_info *library, size_t size, void *unused) {
+    (void)size, (void)unused;
+    const char *path = library->dlpi_name;
+    bool is_mesa = strstr(path, "/libEGL_mesa") || strstr(path, "/libgallium") || strstr(path, "_dri.so");
+    if (is_mesa && strncmp(path, chosen.mesa, strlen(chosen.mesa)) != 0)
+        die("%s was loaded, which is not under %s", path, chosen.mesa);
+    return 0;
+}
+
 static void open_llvmpipe(opengl *gl, uint32_t threads) {
-    configure_mesa(threads);
+    opengl_configure_mesa(threads);
     load_egl(gl);
     make_context(gl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
     const char *driver = (const char *)gl->GetString(GL_RENDERER);
     if (!driver || !strstr(driver, "llvmpipe")) die("EGL gave \"%s\", not llvmpipe", driver ? driver : "");
+    if (chosen.mesa) dl_iterate_phdr(refuse_other_mesa, NULL);
 }
 
 void opengl_open(opengl *gl, uint32_t threads) {
@@ -91,4 +106,35 @@ void opengl_open(opengl *gl, uint32_t threads) {
 void opengl_close(opengl *gl) {
     EGL(eglMakeCurrent)(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     EGL(eglTerminate)(gl->display);
+}
+
+bool opengl_works(opengl_driver driver) {
+    (void)fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        opengl gl = {0};
+        opengl_choose(driver);
+        opengl_open(&gl, 1);
+        _exit(0);
+    }
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) >= 0 && status == 0;
+}
+
+void opengl_describe(const opengl *gl, char *text, size_t size) {
+    (void)snprintf(text, size, "%s, OpenGL %s", gl->GetString(GL_RENDERER), gl->GetString(GL_VERSION));
+}
+
+/* Given an unsized internal format, Mesa keeps the layout of the data: BGRA8, which has llvmpipe's fast paths. Without
+ * a filter that needs no mip levels, it would allocate them. */
+GLuint opengl_color_framebuffer(const opengl *gl, uint32_t width, uint32_t height) {
+    GLuint color = 0, framebuffer = 0;
+    gl->GenTextures(1, &color);
+    gl->BindTexture(GL_TEXTURE_2D, color);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, (GLsizei)width, (GLsizei)height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+    return framebuffer;
 }

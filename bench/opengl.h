@@ -5,6 +5,7 @@
 
 #include <GL/glcorearb.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* clang-format off */
@@ -31,6 +32,7 @@ typedef struct opengl {
 #define DECLARE(upper, name) PFNGL##upper##PROC name;
     OPENGL_FUNCTIONS(DECLARE)
 #undef DECLARE
+    void (*(*find)(const char *name))(void); /* any other function */
     void *library, *display;
 } opengl;
 
@@ -43,8 +45,18 @@ typedef struct opengl_driver {
 /* Holds for the rest of the process. */
 void opengl_choose(opengl_driver driver);
 
+/* Sets the environment for llvmpipe with that many threads and no disk cache. opengl_open does this itself. */
+void opengl_configure_mesa(uint32_t threads);
+
+/* Tries the driver in a process of its own, which says on standard error why it failed. */
+bool opengl_works(opengl_driver driver);
+
 /* The context becomes current. Unless the device was chosen, any driver but llvmpipe is refused. */
 void opengl_open(opengl *gl, uint32_t threads);
 void opengl_close(opengl *gl);
+void opengl_describe(const opengl *gl, char *text, size_t size);
+
+/* Makes and binds a framebuffer with one BGRA8 target. */
+GLuint opengl_color_framebuffer(const opengl *gl, uint32_t width, uint32_t height);
 
 #endif

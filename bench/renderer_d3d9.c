@@ -1,14 +1,12 @@
-/* Draws scenes through goldrast's Direct3D 9 as a tuned program would: static buffers, managed textures, no redundant
+/* Draws scenes through Direct3D 9 as a tuned program would: static buffers, managed textures, no redundant
  * state change, and a read-back by GetRenderTargetData. */
 #include "assembler.h"
 #include "assets.h"
+#include "d3d9_host.h"
 #include "programs.h"
-#include "renderer.h"
+#include "read_back.h"
 #include "support.h"
 
-#include <d3d9.h>
-#include <goldrast/d3d9.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +20,6 @@ typedef struct targets {
 typedef struct state {
     IDirect3DDevice9 *device;
     targets drawn, shadows;
-    IDirect3DSurface9 *back_buffer, *copy;
     IDirect3DVertexBuffer9 *vertices[MAX_MESHES];
     IDirect3DIndexBuffer9 *indices[MAX_MESHES];
     IDirect3DTexture9 *textures[MAX_TEXTURES], *shadow_map, *bound_textures[DRAW_TEXTURES];
@@ -30,40 +27,20 @@ typedef struct state {
     IDirect3DPixelShader9 *pixel_shaders[PROGRAM_COUNT];
     IUnknown *objects[MAX_OBJECTS]; /* all of the above, to be released */
     uint32_t object_count;
+    read_back read_back;
     void *pixels;
 } state;
 
 #define CALL(r, method, ...) check(r, IDirect3DDevice9_##method((r)->device, __VA_ARGS__))
 
-static void check(const state *r, HRESULT result) {
-    if (FAILED(result)) die("goldrast: %s", gr_d3d9_device_message(r->device));
-}
+static void check(const state *r, HRESULT result) { host_check(r->device, result); }
 
 static void keep(state *r, void *object) { r->objects[r->object_count++] = object; }
 
-static void make_device(state *r, const scene *s, uint32_t threads) {
-    IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
-    if (!direct3d) die("goldrast: Direct3DCreate9 failed");
-    gr_d3d9_configure(direct3d, &(gr_context_desc){.threads = threads});
-    D3DPRESENT_PARAMETERS parameters = {.BackBufferWidth = s->width,
-                                        .BackBufferHeight = s->height,
-                                        .BackBufferFormat = D3DFMT_A8R8G8B8,
-                                        .SwapEffect = D3DSWAPEFFECT_DISCARD,
-                                        .Windowed = TRUE};
-    if (FAILED(IDirect3D9_CreateDevice(direct3d, D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL, NULL,
-                                       D3DCREATE_HARDWARE_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE, &parameters,
-                                       &r->device)))
-        die("goldrast: %s", gr_d3d9_message(direct3d));
-    IDirect3D9_Release(direct3d);
-}
-
 static void make_targets(state *r, const scene *s) {
     D3DMULTISAMPLE_TYPE samples = (D3DMULTISAMPLE_TYPE)s->samples;
-    CALL(r, GetRenderTarget, 0, &r->back_buffer);
-    keep(r, r->back_buffer);
-    CALL(r, CreateOffscreenPlainSurface, s->width, s->height, D3DFMT_A8R8G8B8, D3DPOOL_SYSTEMMEM, &r->copy, NULL);
-    keep(r, r->copy);
-    r->drawn = (targets){r->back_buffer, NULL, s->width, s->height};
+    r->read_back = read_back_open(r->device, s);
+    r->drawn = (targets){r->read_back.back_buffer, NULL, s->width, s->height};
     if (samples) {
         CALL(r, CreateRenderTarget, s->width, s->height, D3DFMT_A8R8G8B8, samples, 0, FALSE, &r->drawn.color, NULL);
         keep(r, r->drawn.color);
@@ -103,10 +80,6 @@ static void make_mesh(state *r, uint32_t i, const mesh *m) {
     memcpy(data, m->indices, size);
     check(r, IDirect3DIndexBuffer9_Unlock(r->indices[i]));
     keep(r, r->indices[i]);
-}
-
-static void copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes, size_t rows) {
-    for (size_t y = 0; y < rows; y++) memcpy((char *)to + y * to_pitch, (const char *)from + y * from_pitch, bytes);
 }
 
 static void make_texture(state *r, uint32_t i, const texture *t) {
@@ -181,9 +154,7 @@ static void set_up_fixed_function(const state *r, const scene *s) {
 
 static void *open_d3d9(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
     state *r = allocate(1, sizeof *r);
-    make_device(r, s, threads);
-    (void)snprintf(description, DESCRIPTION_SIZE, "goldrast " GR_VERSION ", %s, Direct3D 9",
-                   gr_isa_name(gr_context_isa(gr_d3d9_device_context(r->device))));
+    r->device = host_device(s, threads, description);
     CALL(r, SetFVF, D3DFVF_XYZ | D3DFVF_NORMAL | D3DFVF_TEX1);
     CALL(r, SetRenderState, D3DRS_ZFUNC, D3DCMP_LESS);
     CALL(r, SetRenderState, D3DRS_SRCBLEND, D3DBLEND_SRCALPHA);
@@ -269,15 +240,6 @@ static void draw_pass(state *r, const scene *s, const targets *t, DWORD cleared,
     }
 }
 
-/* With `pixels` NULL, it only makes sure that the picture can be read. */
-static void lock_copy(const state *r, void *pixels) {
-    D3DLOCKED_RECT locked;
-    size_t bytes = (size_t)r->drawn.width * 4;
-    check(r, IDirect3DSurface9_LockRect(r->copy, &locked, NULL, D3DLOCK_READONLY));
-    if (pixels) copy_rows(pixels, bytes, locked.pBits, (size_t)locked.Pitch, bytes, r->drawn.height);
-    check(r, IDirect3DSurface9_UnlockRect(r->copy));
-}
-
 static void draw_frame(void *opened, const scene *s, void *pixels) {
     state *r = opened;
     check(r, IDirect3DDevice9_BeginScene(r->device));
@@ -289,17 +251,14 @@ static void draw_frame(void *opened, const scene *s, void *pixels) {
     DWORD cleared = D3DCLEAR_TARGET | (s->has_depth ? D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL : 0);
     draw_pass(r, s, &r->drawn, cleared, s->shadow_draw_count, s->draw_count);
     check(r, IDirect3DDevice9_EndScene(r->device));
-    if (s->samples) CALL(r, StretchRect, r->drawn.color, NULL, r->back_buffer, NULL, D3DTEXF_NONE);
-    CALL(r, GetRenderTargetData, r->back_buffer, r->copy);
-    lock_copy(r, NULL);
+    if (s->samples) CALL(r, StretchRect, r->drawn.color, NULL, r->read_back.back_buffer, NULL, D3DTEXF_NONE);
+    read_back_frame(&r->read_back);
     r->pixels = pixels;
 }
 
-/* The present gives a capture its picture. */
 static void close_d3d9(void *opened) {
     state *r = opened;
-    lock_copy(r, r->pixels);
-    CALL(r, Present, NULL, NULL, NULL, NULL);
+    read_back_close(&r->read_back, r->pixels);
     for (uint32_t i = 0; i < r->object_count; i++) r->objects[i]->lpVtbl->Release(r->objects[i]);
     IDirect3DDevice9_Release(r->device);
     free(r);

@@ -6,7 +6,6 @@
 #include "renderer.h"
 #include "support.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct linked_program {
@@ -136,10 +135,7 @@ static void attach_multisampled(const opengl *gl, const scene *s, GLenum attachm
 
 static void make_framebuffers(state *r, const scene *s) {
     const opengl *gl = &r->gl;
-    GLuint color = bind_new_target(gl);
-    define_level(gl, 0, s->width, s->height, NULL);
-    r->drawn = r->resolved = bind_new_framebuffer(gl);
-    attach_target(gl, GL_COLOR_ATTACHMENT0, color);
+    r->drawn = r->resolved = opengl_color_framebuffer(gl, s->width, s->height);
     if (s->samples) {
         r->drawn = bind_new_framebuffer(gl);
         attach_multisampled(gl, s, GL_COLOR_ATTACHMENT0, GL_RGBA);
@@ -177,8 +173,7 @@ static void *open_opengl(const scene *s, uint32_t threads, char description[DESC
     state *r = allocate(1, sizeof *r);
     const opengl *gl = &r->gl;
     opengl_open(&r->gl, threads);
-    (void)snprintf(description, DESCRIPTION_SIZE, "%s, OpenGL %s", gl->GetString(GL_RENDERER),
-                   gl->GetString(GL_VERSION));
+    opengl_describe(gl, description, DESCRIPTION_SIZE);
     make_framebuffers(r, s);
     for (uint32_t i = 0; i < s->mesh_count; i++) r->meshes[i] = make_mesh(gl, &s->meshes[i]);
     for (uint32_t i = 0; i < s->texture_count; i++) r->textures[i] = make_texture(gl, &s->textures[i]);

@@ -1,125 +1,102 @@
 #include "runner.h"
 
-#include "assets.h"
 #include "support.h"
 
 #include <errno.h>
-#include <math.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Pages that are never touched cost nothing. */
-static const size_t PICTURE_BYTES = sizeof(picture) + (size_t)MAX_PICTURE_PIXELS * 4;
-
-static void grow(scene *s, const entrant *e) {
-    if (e->more_draws) {
-        free(s->draws);
-        s->draw_count *= GROWTH;
-        s->draws = allocate(s->draw_count, sizeof *s->draws);
-    }
-    if (e->more_pixels) {
-        s->width = (uint32_t)lround(s->width * sqrt(GROWTH));
-        s->height = (uint32_t)lround(s->height * sqrt(GROWTH));
-    }
+static void choose_renderer(runner *r) {
+    const entrant *e = &r->entrant;
+    const renderer *chosen = e->opengl ? r->recipe->opengl : r->recipe->goldrast;
+    if (!chosen) chosen = e->opengl ? &opengl_renderer : &goldrast_renderer;
+    if (e->isa) setenv("GOLDRAST_ISA", e->isa, 1);
+    opengl_choose(e->driver);
+    r->player = (player){
+        .recipe = r->recipe, .renderer = chosen, .threads = e->threads, .workload = e->workload, .picture = r->picture};
 }
 
-static void prepare(runner *r) {
-    if (r->entrant.isa) setenv("GOLDRAST_ISA", r->entrant.isa, 1);
-    opengl_choose(r->entrant.driver);
-    r->recipe->build(&r->scene);
-    grow(&r->scene, &r->entrant);
-    size_t pixels = (size_t)r->scene.width * r->scene.height;
-    if (pixels > MAX_PICTURE_PIXELS) die("scene %s has over %d pixels", r->recipe->name, MAX_PICTURE_PIXELS);
-    r->picture->width = r->scene.width;
-    r->picture->height = r->scene.height;
+static _Noreturn void become_wine(const runner *r, int input, int output) {
+    const entrant *e = &r->entrant;
+    char text[4096], threads[16];
+    (void)snprintf(text, sizeof text,
+                   "d3d9=%c;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=", e->wined3d ? 'b' : 'n');
+    setenv("WINEDLLOVERRIDES", text, 1);
+    (void)snprintf(text, sizeof text, "%s/bench-prefix", e->wine);
+    setenv("WINEPREFIX", text, 1);
+    setenv("WINEDEBUG", "-all", 1);
+    opengl_configure_mesa(e->threads);
+    (void)snprintf(text, sizeof text, "%s/bench.exe", e->wine);
+    (void)snprintf(threads, sizeof threads, "%u", e->threads);
+    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
+        execlp("wine", "wine", text, r->recipe->name, threads, e->wined3d ? "other" : "goldrast", (char *)NULL);
+    die("cannot run wine: %s", strerror(errno));
 }
 
-static double time_frame(runner *r, uint32_t frame) {
-    if (!r->opened) prepare(r);
-    r->scene.frame = frame;
-    if (r->recipe->animate) r->recipe->animate(&r->scene, frame);
-    double start = now_ms();
-    if (!r->opened) {
-        r->opened = r->renderer->open(&r->scene, r->entrant.threads, r->picture->description);
-        scene_free_assets(&r->scene);
-    }
-    r->renderer->frame(r->opened, &r->scene, r->picture->pixels);
-    return now_ms() - start;
-}
-
-static double time_frames(runner *r, uint32_t turn) {
-    uint32_t count = r->entrant.repeats + 1;
-    double time = 0;
-    for (uint32_t i = 0; i < count; i++) time += time_frame(r, turn * count + i);
-    return time;
-}
-
-static void close_scene(runner *r) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    r->picture->peak_mib = (double)usage.ru_maxrss / 1024;
-    if (r->opened) r->renderer->close(r->opened);
-    free(r->scene.draws);
-}
-
-/* The child: answers each frame number with a time. */
-static _Noreturn void serve(runner *r) {
-    uint32_t frame = 0;
-    while (recv(r->socket, &frame, sizeof frame, MSG_WAITALL) == sizeof frame) {
-        double time = time_frames(r, frame);
-        if (send(r->socket, &time, sizeof time, MSG_NOSIGNAL) != sizeof time) break;
-    }
-    close_scene(r);
+static _Noreturn void serve(runner *r, int input, int output) {
+    if (r->entrant.wine) become_wine(r, input, output);
+    choose_renderer(r);
+    player_serve(&r->player, input, output);
     _exit(0);
 }
 
 void runner_start(runner *r) {
-    r->renderer = r->entrant.opengl ? r->recipe->opengl : r->recipe->goldrast;
-    if (!r->renderer) r->renderer = r->entrant.opengl ? &opengl_renderer : &goldrast_renderer;
     r->picture = mmap(NULL, PICTURE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (r->picture == MAP_FAILED) die("no memory for a picture: %s", strerror(errno));
-    if (r->in_process) return;
-    int ends[2];
+    if (r->in_process) {
+        choose_renderer(r);
+        return;
+    }
+    int down[2], up[2];
     (void)fflush(stdout);
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) die("no socket pair: %s", strerror(errno));
+    (void)signal(SIGPIPE, SIG_IGN); /* a child's death is reported with its cause */
+    if (pipe2(down, O_CLOEXEC) != 0 || pipe2(up, O_CLOEXEC) != 0) die("no pipe: %s", strerror(errno));
     r->child = fork();
     if (r->child < 0) die("no new process: %s", strerror(errno));
-    r->socket = ends[r->child == 0];
-    close(ends[r->child != 0]);
-    if (r->child == 0) serve(r);
+    close(r->child ? down[0] : down[1]);
+    close(r->child ? up[1] : up[0]);
+    if (!r->child) serve(r, down[0], up[1]);
+    r->to_child = down[1];
+    r->from_child = up[0];
 }
 
-static _Noreturn void die_of_child(const runner *r, int status) {
+static void wait_for_child(const runner *r, bool answered) {
+    int status = 0;
+    close(r->to_child);
+    close(r->from_child);
+    if (waitpid(r->child, &status, 0) >= 0 && status == 0 && answered) return;
     die("%s failed on scene %s%s%s", r->entrant.name, r->recipe->name, WIFSIGNALED(status) ? ": " : "",
         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
 }
 
 double runner_frame(runner *r, uint32_t frame) {
-    if (r->in_process) return time_frames(r, frame);
+    if (r->in_process) return player_frame(&r->player, frame);
     double time = 0;
-    if (send(r->socket, &frame, sizeof frame, MSG_NOSIGNAL) == sizeof frame &&
-        recv(r->socket, &time, sizeof time, MSG_WAITALL) == sizeof time)
-        return time;
-    int status = 0;
-    waitpid(r->child, &status, 0);
-    die_of_child(r, status);
+    if (!write_all(r->to_child, &frame, sizeof frame) || !read_all(r->from_child, &time, sizeof time))
+        wait_for_child(r, false);
+    return time;
+}
+
+/* The Windows program shares no memory, and sends its picture last. */
+static bool receive_picture(const runner *r) {
+    picture *p = r->picture;
+    if (!read_all(r->from_child, p, sizeof *p)) return false;
+    size_t pixels = (size_t)p->width * p->height;
+    return pixels <= MAX_PICTURE_PIXELS && read_all(r->from_child, p->pixels, pixels * 4);
 }
 
 void runner_stop(runner *r) {
-    if (r->in_process) {
-        close_scene(r);
-        return;
-    }
-    int status = 0;
-    shutdown(r->socket, SHUT_RDWR); /* closing is not enough: later children hold this end too */
-    close(r->socket);
-    if (waitpid(r->child, &status, 0) < 0 || status != 0) die_of_child(r, status);
+    const uint32_t end = END_OF_FRAMES; /* closing the pipe is not enough: later children hold it too */
+    if (r->in_process)
+        player_close(&r->player);
+    else
+        wait_for_child(r, write_all(r->to_child, &end, sizeof end) && (!r->entrant.wine || receive_picture(r)));
 }
 
 void runner_release(runner *r) { munmap(r->picture, PICTURE_BYTES); }

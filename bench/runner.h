@@ -4,11 +4,9 @@
 #define BENCH_RUNNER_H
 
 #include "opengl.h"
-#include "renderer.h"
+#include "player.h"
 
 #include <sys/types.h>
-
-enum { MAX_PICTURE_PIXELS = 1 << 25, GROWTH = 10 };
 
 /* Who draws, and how. */
 typedef struct entrant {
@@ -17,34 +15,25 @@ typedef struct entrant {
     const char *isa; /* goldrast's; NULL: as the environment says */
     bool opengl;
     opengl_driver driver;
-    bool more_draws, more_pixels; /* GROWTH times the scene's */
-    uint32_t repeats;             /* further frames that are timed with each one */
+    const char *wine; /* the folder of bench.exe and goldrast's d3d9.dll, to run those under Wine; an absolute path */
+    bool wined3d;     /* with Wine's own d3d9.dll instead */
+    workload workload;
 } entrant;
-
-/* The last frame. This memory is shared with the runner's process. */
-typedef struct picture {
-    char description[DESCRIPTION_SIZE]; /* of the renderer */
-    double peak_mib;                    /* of resident memory, before the renderer is closed */
-    uint32_t width, height;
-    _Alignas(64) uint8_t pixels[]; /* BGRA8 */
-} picture;
 
 typedef struct runner {
     entrant entrant;
     const scene_recipe *recipe;
     bool in_process;
     /* The rest starts as zero. */
-    const renderer *renderer;
-    picture *picture;
-    scene scene;
-    void *opened;
+    picture *picture; /* shared with the runner's process */
+    player player;
     pid_t child;
-    int socket;
+    int to_child, from_child;
 } runner;
 
 void runner_start(runner *r);
 
-/* Milliseconds from the clear to the end of the read-back. The first call also counts opening the renderer. */
+/* As player_frame. */
 double runner_frame(runner *r, uint32_t frame);
 
 /* The picture is complete after this, and stays until runner_release. */

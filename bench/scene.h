@@ -100,6 +100,9 @@ typedef struct scene_recipe {
 extern const scene_recipe scene_recipes[];
 extern const size_t scene_recipe_count;
 
+/* Its index. An unknown name ends the process. */
+size_t find_scene(const char *name);
+
 extern const scene_recipe tiny_recipe; /* one small draw, as a test suite makes; it has no peer */
 
 static inline bool program_is_fixed(program p) { return p >= PROGRAM_LEVEL; }

@@ -1,5 +1,6 @@
 /* The table of scenes, and those that are made of scattered shapes. */
 #include "assets.h"
+#include "renderer.h"
 #include "scene_maxwell.h"
 #include "staging.h"
 #include "support.h"
@@ -170,11 +171,21 @@ const scene_recipe scene_recipes[] = {
     {"shadows", "a 2048x2048 shadow map, then its scene with 4 samples a pixel", false, build_shadows, animate_shadows,
      NULL, NULL},
     {"draws", "5,000 small draws with state changes", false, build_draws, animate_draws, NULL, NULL},
+#ifndef _WIN32 /* the Windows program has no scene that brings its own renderers */
     {"pbr", "a Maxwell shader: four lights, bump, environment and tone mapping", false, build_pbr, animate_pbr,
      &sample_nvn_renderer, &sample_opengl_renderer},
     {"raymarch", "a Maxwell shader: a distance field, marched for up to 120 steps", false, build_raymarch,
      animate_raymarch, &sample_nvn_renderer, &sample_opengl_renderer},
+    {"imgui", "four windows of Dear ImGui, through its own back ends", false, build_imgui, animate_imgui,
+     &imgui_d3d9_renderer, &imgui_opengl_renderer},
+#endif
     {"first", "a first 256x256 frame, context and three programs included", true, build_first, animate_first, NULL,
      NULL},
 };
 const size_t scene_recipe_count = COUNT_OF(scene_recipes);
+
+size_t find_scene(const char *name) {
+    for (size_t i = 0; i < scene_recipe_count; i++)
+        if (strcmp(scene_recipes[i].name, name) == 0) return i;
+    die("there is no scene \"%s\"; --help lists them", name);
+}

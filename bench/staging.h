@@ -33,5 +33,8 @@ void build_level(scene *s);
 void animate_level(scene *s, uint32_t frame);
 void build_shadows(scene *s);
 void animate_shadows(scene *s, uint32_t frame);
+void build_imgui(scene *s);
+void animate_imgui(scene *s, uint32_t frame);
+extern const struct renderer imgui_d3d9_renderer, imgui_opengl_renderer;
 
 #endif

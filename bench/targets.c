@@ -29,7 +29,8 @@ static const struct growth {
                {"layers", "10 times the pixels", true}};
 
 typedef struct figures {
-    ratios steady, avx2, first, memory, scaling, lead_at_two, lead_at_many, growth[COUNT_OF(growths)], tiny;
+    ratios steady, avx2, first, wine, wined3d, memory, scaling, lead_at_two, lead_at_many, growth[COUNT_OF(growths)],
+        tiny;
     char renderers[MAX_ENTRANTS][DESCRIPTION_SIZE + 20];
     bool pictures_differ;
 } figures;
@@ -52,7 +53,7 @@ static double mean(const ratios *r) { return r->count ? exp(r->log_sum / r->coun
 static bool wants(const settings *s, row r) { return s->rows >> r & 1; }
 
 void enter_peers(contest *c, const settings *s, uint32_t threads) {
-    enter(c, (entrant){.name = "llvmpipe", .threads = threads, .opengl = true});
+    if (!s->without_system_mesa) enter(c, (entrant){.name = "llvmpipe", .threads = threads, .opengl = true});
     if (s->mesa) enter(c, (entrant){.name = "mesa", .threads = threads, .opengl = true, .driver = {.mesa = s->mesa}});
 }
 
@@ -96,14 +97,30 @@ static void measure_against_peers(const settings *s, const scene_recipe *recipe,
                            m.timings[i].description);
 }
 
+/* The Windows program has the scenes of the common renderer. */
+static void measure_wine(const settings *s, const scene_recipe *recipe, figures *f) {
+    if (!s->wine || recipe->goldrast || recipe->first_frame) return;
+    contest c = {{goldrast(s->threads)}, 1, s->frames, s->picture_folder};
+    enter(&c, (entrant){.name = "wine-goldrast", .threads = s->threads, .wine = s->wine});
+    enter(&c, (entrant){.name = "wine-wined3d", .threads = s->threads, .wine = s->wine, .wined3d = true});
+    measurement m = run(recipe, &c, f);
+    add(&f->wine, recipe, m.timings[1].median_ms / m.timings[0].median_ms);
+    add(&f->wined3d, recipe, m.timings[2].median_ms / m.timings[1].median_ms);
+}
+
 static void measure_cores(const settings *s, const scene_recipe *recipe, figures *f) {
     contest c = {{goldrast(1), goldrast(2), goldrast(MANY_CORES)}, 3, .frames = slow_frames(s)};
     enter_peers(&c, s, 2);
     enter_peers(&c, s, MANY_CORES);
     measurement m = run(recipe, &c, f);
-    add(&f->scaling, recipe, m.timings[0].median_ms / m.timings[2].median_ms);
-    add(&f->lead_at_two, recipe, best_peer(&c, &m, 2).median_ms / m.timings[1].median_ms);
-    add(&f->lead_at_many, recipe, best_peer(&c, &m, MANY_CORES).median_ms / m.timings[2].median_ms);
+    double scaling = m.timings[0].median_ms / m.timings[2].median_ms;
+    double at_two = best_peer(&c, &m, 2).median_ms / m.timings[1].median_ms;
+    double at_many = best_peer(&c, &m, MANY_CORES).median_ms / m.timings[2].median_ms;
+    printf("%-14s 16 threads over 1: %.2f; speed-up over llvmpipe: %.2f at 2 and %.2f at 16\n", recipe->name, scaling,
+           at_two, at_many);
+    add(&f->scaling, recipe, scaling);
+    add(&f->lead_at_two, recipe, at_two);
+    add(&f->lead_at_many, recipe, at_many);
 }
 
 static void measure_growth(const settings *s, const scene_recipe *recipe, figures *f) {
@@ -112,8 +129,7 @@ static void measure_growth(const settings *s, const scene_recipe *recipe, figure
         bool pixels = growths[i].pixels;
         entrant grown = {.name = pixels ? "10x pixels" : "10x draws",
                          .threads = s->threads,
-                         .more_draws = !pixels,
-                         .more_pixels = pixels};
+                         .workload = {.more_draws = !pixels, .more_pixels = pixels}};
         contest c = {{goldrast(s->threads), grown}, 2, .frames = slow_frames(s)};
         measurement m = run(recipe, &c, f);
         add(&f->growth[i], recipe, m.timings[1].median_ms / m.timings[0].median_ms);
@@ -122,21 +138,25 @@ static void measure_growth(const settings *s, const scene_recipe *recipe, figure
 
 static void measure_tiny(const settings *s, figures *f) {
     contest c = {{goldrast(1), goldrast(s->threads)}, 2, .frames = s->frames};
-    c.entrants[0].repeats = c.entrants[1].repeats = TINY_CYCLES - 1;
+    c.entrants[0].workload.repeats = c.entrants[1].workload.repeats = TINY_CYCLES - 1;
     measurement m = run(&tiny_recipe, &c, f);
     add(&f->tiny, &tiny_recipe, m.timings[1].median_ms / m.timings[0].median_ms);
 }
 
 static void print_cells(const char *subject, const char *target, const char *figure, const char *verdict) {
-    printf("| %-43s | %-18s | %-23s | %-3s |\n", subject, target, figure, verdict);
+    printf("| %-43s | %-18s | %-34s | %-3s |\n", subject, target, figure, verdict);
 }
 
 typedef enum bound { AT_LEAST, AT_MOST } bound;
 
+/* `note` goes with the figure, or says why there is none. */
 static void print_target(const char *subject, bound b, double limit, const ratios *r, double figure, const char *note) {
     char target[64], text[64] = "not measured";
     (void)snprintf(target, sizeof target, "at %s %.3g", b == AT_LEAST ? "least" : "most", limit);
-    if (r->count) (void)snprintf(text, sizeof text, note ? "%.2f (%s)" : "%.2f", figure, note);
+    if (r->count)
+        (void)snprintf(text, sizeof text, note ? "%.2f (%s)" : "%.2f", figure, note);
+    else if (note)
+        (void)snprintf(text, sizeof text, "not measured (%s)", note);
     bool met = b == AT_LEAST ? figure >= limit : figure <= limit;
     print_cells(subject, target, text, !r->count ? "" : met ? "yes" : "NO");
 }
@@ -144,20 +164,40 @@ static void print_target(const char *subject, bound b, double limit, const ratio
 static void print_speed(const char *subject, const ratios *r, double mean_limit, double worst_limit) {
     char count[32];
     (void)snprintf(count, sizeof count, "%u scene%s", r->count, r->count == 1 ? "" : "s");
-    print_target(subject, AT_LEAST, mean_limit, r, mean(r), count);
+    print_target(subject, AT_LEAST, mean_limit, r, mean(r), r->count ? count : NULL);
     print_target("  and of the worst scene", AT_LEAST, worst_limit, r, r->least, r->least_scene);
 }
 
-static void print_table(const figures *f) {
+static void print_wine(const settings *s, const figures *f) {
+    char text[64];
+    (void)snprintf(text, sizeof text, "most %.2f, %s", f->wine.most, f->wine.count ? f->wine.most_scene : "");
+    print_target("64-bit DLL under Wine, time over native", AT_MOST, 1.15, &f->wine, mean(&f->wine),
+                 f->wine.count ? text
+                 : s->wine     ? NULL
+                               : s->without_wine);
+    (void)snprintf(text, sizeof text, "%.2f", mean(&f->wined3d));
+    print_cells("  and its speed-up over Wine's own", "", f->wined3d.count ? text : "not measured", "");
+}
+
+static void print_cores(const settings *s, const figures *f) {
+    char text[64];
+    if (f->scaling.count && gr_usable_cores() >= MANY_CORES)
+        (void)snprintf(text, sizeof text, "least %.2f, %s", f->scaling.least, f->scaling.least_scene);
+    else
+        (void)snprintf(text, sizeof text, "on %u cores", gr_usable_cores());
+    print_target("16 cores over 1", AT_LEAST, 10, &f->scaling, mean(&f->scaling), wants(s, ROW_CORES) ? text : NULL);
+    print_target("  and speed-up at 16 over speed-up at 2", AT_LEAST, 1, &f->scaling,
+                 f->scaling.count ? mean(&f->lead_at_many) / mean(&f->lead_at_two) : 0, NULL);
+}
+
+static void print_table(const settings *s, const figures *f) {
     print_cells("", "Target", "Measured", "Met");
     puts("|---|---|---|---|");
     print_speed("steady speed-up, geometric mean", &f->steady, 3, 1.5);
     print_speed("the same with GOLDRAST_ISA=avx2", &f->avx2, 2, 1);
     print_target("first small frame, speed-up", AT_LEAST, 20, &f->first, f->first.least, NULL);
-    print_target("64-bit DLL under Wine, time over native", AT_MOST, 1.15, &(ratios){0}, 0, NULL);
-    print_target("16 cores over 1", AT_LEAST, 10, &f->scaling, mean(&f->scaling), NULL);
-    print_target("  and speed-up at 16 over speed-up at 2", AT_LEAST, 1, &f->scaling,
-                 f->scaling.count ? mean(&f->lead_at_many) / mean(&f->lead_at_two) : 0, NULL);
+    print_wine(s, f);
+    print_cores(s, f);
     print_target("peak memory over llvmpipe's, worst scene", AT_MOST, 0.5, &f->memory, f->memory.most,
                  f->memory.most_scene);
     for (size_t i = 0; i < COUNT_OF(growths); i++)
@@ -172,14 +212,14 @@ bool measure_targets(const settings *s) {
         const scene_recipe *recipe = &scene_recipes[i];
         if (!(s->scenes >> i & 1)) continue;
         measure_against_peers(s, recipe, &f);
+        if (wants(s, ROW_WINE)) measure_wine(s, recipe, &f);
         if (wants(s, ROW_GROWTH)) measure_growth(s, recipe, &f);
-        if (wants(s, ROW_CORES) && !recipe->first_frame && gr_usable_cores() >= MANY_CORES)
-            measure_cores(s, recipe, &f);
+        if (wants(s, ROW_CORES) && !recipe->first_frame && s->threads >= MANY_CORES) measure_cores(s, recipe, &f);
     }
     if (wants(s, ROW_TINY) && s->threads > 1) measure_tiny(s, &f);
     puts("");
     for (size_t i = 0; i < MAX_ENTRANTS && *f.renderers[i]; i++) puts(f.renderers[i]);
     puts("");
-    print_table(&f);
+    print_table(s, &f);
     return !f.pictures_differ;
 }

@@ -80,12 +80,13 @@ $(BUILD)/obj/examples/%.o: examples/%.cpp | $(D3D9_HEADERS)
 	@mkdir -p $(@D)
 	$(COMPILE_CXX) $(WARNINGS) -c $< -o $@
 
-# Some releases compress the back end, since it is packaged as documentation.
-$(BUILD)/obj/imgui/imgui_impl_dx9.cpp: $(wildcard $(IMGUI_BACKEND) $(IMGUI_BACKEND).gz)
+# Some releases compress the back ends, since they are packaged as documentation. The others lie beside Direct3D 9's.
+IMGUI_SOURCES := $(addprefix $(BUILD)/obj/imgui/imgui_impl_,dx9.cpp opengl3.cpp)
+$(IMGUI_SOURCES): $(BUILD)/obj/imgui/%: $(wildcard $(IMGUI_BACKEND) $(IMGUI_BACKEND).gz)
 	@mkdir -p $(@D)
-	@if [ -f $(IMGUI_BACKEND) ]; then cat $(IMGUI_BACKEND) >$@; \
-	elif [ -f $(IMGUI_BACKEND).gz ]; then gzip -dc $(IMGUI_BACKEND).gz >$@; \
-	else echo "$(IMGUI_BACKEND) is missing: run 'make deps' or set IMGUI_BACKEND" >&2; exit 1; fi
+	@source=$(dir $(IMGUI_BACKEND))$*; if [ -f $$source ]; then cat $$source >$@; \
+	elif [ -f $$source.gz ]; then gzip -dc $$source.gz >$@; \
+	else echo "$$source is missing: run 'make deps' or set IMGUI_BACKEND" >&2; exit 1; fi
 
 $(BUILD)/obj/imgui/imgui_impl_dx9.o: $(BUILD)/obj/imgui/imgui_impl_dx9.cpp | $(D3D9_HEADERS)
 	$(COMPILE_CXX) -c $< -o $@

@@ -2,7 +2,7 @@
 
 PACKAGES := gcc g++ libc6-dev libcriterion-dev libstb-dev libxxhash-dev libpng-dev zlib1g-dev mingw-w64-common libimgui-dev
 PACKAGES_ALL := $(PACKAGES) clang-format clang-tidy pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri \
-	gcc-mingw-w64-x86-64 gcc-mingw-w64-i686 libz-mingw-w64-dev wine wine64 xvfb python3 time clang libclang-rt-dev \
+	gcc-mingw-w64-x86-64 gcc-mingw-w64-i686 libz-mingw-w64-dev wine wine64 xvfb xauth python3 time clang libclang-rt-dev \
 	libunicorn-dev libastcenc-dev libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers spirv-tools \
 	libspirv-cross-c-shared-dev
 
