@@ -38,6 +38,20 @@ typedef struct gr_quick_spot {
     gr_vh fractions;   /* across in byte 0, and down in byte 2 */
 } gr_quick_spot;
 
+/* And for the trilinear kernels. A lane's low half is for the finer level, and its high half for the coarser. */
+typedef struct gr_trilinear_spot {
+    gr_vi rows[2][2]; /* by level: the top and the bottom left corner */
+    gr_vh weights[2]; /* by row: a byte for the left corner, and one for the right */
+    gr_vh back;       /* the level's width where the right corners wrap, or 0 */
+} gr_trilinear_spot;
+
+/* Pixels are mostly shaded from the top down, so the texels of those a few rows lower are asked for early. They lie at
+ * about the same offsets from another base. */
+typedef struct gr_ahead {
+    bool wanted;
+    uintptr_t base[2]; /* for the finer and the coarser level */
+} gr_ahead;
+
 typedef struct gr_job {
     const gr_view *view;
     const gr_lookup_batch *batch;
@@ -53,11 +67,13 @@ typedef struct gr_job {
     const gr_vi *chosen;       /* the finer level, and the share of the next */
     const void *place[3];      /* normalised coordinates, as operands */
     gr_active all;
+    gr_ahead ahead;
     bool split[GR_VECTORS]; /* in some lane, the right corners do not follow the left ones in memory */
     int32_t level_offset[16], row_pitch[16], slice_pitch[16]; /* set only if levels vary; row_pitch counts 16 bytes */
 
     const void *quick_coords[2];
-    int32_t quick_first_level, quick_levels[6][16];
+    int32_t quick_first_level, quick_level_count;
+    int32_t quick_levels[6][17]; /* the last level is there twice */
 
     gr_vf reduced[3][GR_VECTORS]; /* `place` or a tap, brought into the range of its address mode */
     gr_vi lod[GR_VECTORS];        /* biased, not clamped */
@@ -65,6 +81,7 @@ typedef struct gr_job {
     union {
         gr_corners corners[GR_VECTORS];
         gr_quick_spot spots[2][GR_VECTORS];
+        gr_trilinear_spot trilinear[GR_VECTORS];
     };
     union {
         gr_vh bytes[GR_VECTORS][2];   /* of bytes 0 and 2, and of bytes 1 and 3; a comparison counts as byte 0 */
@@ -97,6 +114,17 @@ GR_INLINE void gr_set_result(void *lanes, size_t vector, gr_vi value) {
 
 GR_INLINE gr_vi gr_weight_i(gr_vh weight) { return (gr_vi)((gr_vu)weight >> 16); }
 
+/* Two opposite corners of each quad reach most of its cache lines. Offsets count `unit` bytes. */
+GR_INLINE void gr_fetch_ahead(uintptr_t base, const gr_vi *top, const gr_vi *bottom, size_t unit) {
+    GR_UNROLL
+    for (size_t lane = 0; lane < GR_LANES; lane += 4) {
+        gr_prefetch(base + unit * gr_lane(top, lane));
+        gr_prefetch(base + unit * gr_lane(bottom, lane + 3));
+    }
+    /* Keeps the compiler from holding these offsets in registers for the loads that follow. */
+    __asm__ volatile("" ::: "memory");
+}
+
 /* Splits a weight between the columns, then each column between the rows. `whole` NULL: GR_WEIGHT_ONE. */
 GR_BULKY void gr_split_weight(const gr_vh *whole, gr_vh across, gr_vh down, gr_vh weight[4]) {
     gr_vh right = whole ? (*whole * across + 128) >> 8 : across;
@@ -125,6 +153,8 @@ GR_INLINE void gr_fill_result(const gr_job *job, void *result, uint32_t bits) {
 
 /* sample_place_simd.c. Sets `place`, and for arrays and cubes `slice`. */
 void GR_ISA(gr_find_place)(gr_job *job);
+/* Sets `ahead`, for a batch whose first lane reads this level. */
+void GR_ISA(gr_look_ahead)(gr_job *job, int32_t level);
 /* Sets `lod` and its range, and if anisotropic `ratio` and `direction`. */
 void GR_ISA(gr_find_detail)(gr_job *job);
 

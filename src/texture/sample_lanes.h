@@ -135,6 +135,13 @@ GR_INLINE gr_vf gr_narrow(gr_vd first, gr_vd second) {
 #endif
 }
 
+/* Any address is safe, which is why it is a number. */
+GR_INLINE void gr_prefetch(uintptr_t address) {
+    const void *pointer;
+    memcpy(&pointer, &address, sizeof pointer);
+    __builtin_prefetch(pointer);
+}
+
 /* Lanes of a vector in memory are read as scalars, which is cheaper than extracting them from a register. */
 GR_INLINE uint32_t gr_lane(const gr_vi *v, size_t lane) {
     uint32_t value;

@@ -63,6 +63,29 @@ void GR_ISA(gr_find_place)(gr_job *job) {
         job->slice[i] = choose_layer(gr_operand(job->place[2], i), job->view->levels->depth);
 }
 
+/* A full batch is four rows of a tile, so this reaches into the next two. Smaller levels stay in the caches. */
+enum { ROWS_AHEAD = 6, CACHED_BYTES = 64 * 1024 };
+
+static float step_ahead(const void *place) {
+    float quad[4];
+    memcpy(quad, place, sizeof quad);
+    return gr_clamp_float((quad[2] - quad[0]) * ROWS_AHEAD, -1.0f, 1.0f);
+}
+
+void GR_ISA(gr_look_ahead)(gr_job *job, int32_t level) {
+    const gr_view *view = job->view;
+    const gr_level *fine = &view->levels[level];
+    job->ahead = (gr_ahead){.wanted = fine->slice_pitch > CACHED_BYTES && job->place[0] && job->place[1]};
+    if (!job->ahead.wanted) return;
+    int32_t x = (int32_t)(step_ahead(job->place[0]) * (float)(int32_t)fine->width);
+    int32_t y = (int32_t)(step_ahead(job->place[1]) * (float)(int32_t)fine->height);
+    for (int32_t k = 0; k < 2; k++) {
+        intptr_t pitch = (intptr_t)view->levels[gr_min_i32(level + k, view->level_count - 1)].row_pitch;
+        intptr_t step = (intptr_t)(y >> k) * pitch + (intptr_t)(x >> k) * view->bytes;
+        job->ahead.base[k] = (uintptr_t)view->levels->texels + (uintptr_t)step;
+    }
+}
+
 GR_INLINE gr_vi unfold(gr_vf v[3], face f) {
     gr_vf on_face[3], major = cube_major(v), scale = 0.5f / major;
     face_axes(v, f, on_face);

@@ -1,86 +1,47 @@
 /* The commonest look-ups in two stages instead of four: flat textures of 8-bit channels that repeat or clamp on both
- * axes, with one filter and no offsets. A texel's column and row share a lane as 16-bit halves, so one operation wraps
- * both and one more makes the address. */
-#include "texture/sample_job.h"
-
-/* The shape of a level. Offsets count texels. */
-enum { SCALE_X, SCALE_Y, SIZE, STRIDES, OFFSET, SLICE_PITCH, FIELDS };
-
-_Static_assert(FIELDS == GR_COUNT_OF(((gr_job *)0)->quick_levels), "a table for each field");
-
-/* A texel has 1, 2 or 4 bytes. */
-GR_INLINE void describe_level(const gr_view *view, int32_t number, int32_t fields[FIELDS]) {
-    const gr_level *level = &view->levels[number];
-    uint32_t shift = view->bytes / 2;
-    fields[SCALE_X] = (int32_t)gr_float_bits((float)(int32_t)(level->width * 256));
-    fields[SCALE_Y] = (int32_t)gr_float_bits((float)(int32_t)(level->height * 256));
-    fields[SIZE] = (int32_t)(level->width | level->height << 16);
-    fields[STRIDES] = (int32_t)(1 | level->row_pitch >> shift << 16);
-    fields[OFFSET] = (int32_t)((level->texels - view->levels->texels) >> shift);
-    fields[SLICE_PITCH] = (int32_t)(level->slice_pitch >> shift);
-}
+ * axes, with one filter and no offsets. */
+#include "texture/sample_quick.h"
 
 bool GR_ISA(gr_quick_tabulate)(gr_job *job, int32_t first, int32_t last) {
     bool by_quad = job->batch->kind == GR_LOOKUP_SAMPLE && !job->batch->lod;
     if (GR_LANES == 4 ? !by_quad : last - first >= GR_LANES) return false;
     job->quick_first_level = first;
+    job->quick_level_count = last - first + 1;
     for (int32_t number = first; number <= last; number++) {
-        int32_t fields[FIELDS];
-        describe_level(job->view, number, fields);
+        int32_t fields[GR_SHAPE_FIELDS];
+        gr_describe_level(job->view, number, fields);
         GR_UNROLL
-        for (int f = 0; f < FIELDS; f++) job->quick_levels[f][number - first] = fields[f];
+        for (int f = 0; f < GR_SHAPE_FIELDS; f++)
+            job->quick_levels[f][number - first] = job->quick_levels[f][number - first + 1] = fields[f];
     }
     return true;
 }
 
-/* Each index is below GR_LANES; or, with four lanes, all are the same. */
-GR_INLINE gr_vi look_up(const int32_t table[16], gr_vi index) {
-#if GR_LANES == 8
-    return (gr_vi)_mm256_permutevar8x32_epi32((gr_vraw)gr_load_i(table), (gr_vraw)index);
-#elif GR_LANES == 16
-    return gr_table16(table, index);
-#else
-    return gr_splat_i(table[index[0]]);
-#endif
-}
-
-/* A bilinear position has the second texel's index above its fraction. It is the same for 1 as for the float below. */
-GR_INLINE gr_vi position_of(gr_vf coord, gr_vf scale, bool repeat, bool linear) {
-    if (!linear) {
-        gr_vf unit = repeat ? gr_fraction_f(coord) : gr_clamp_f(coord, gr_splat_f(0.0f), gr_splat_f(GR_BELOW_ONE));
-        return gr_trunc_to_int(unit * scale);
-    }
-    if (repeat) return gr_trunc_to_int(gr_fraction_or_one(coord) * scale + 128.5f);
-    return gr_trunc_to_int(gr_clamp_f(coord * scale + 128.5f, gr_splat_f(256.0f), scale));
-}
-
 GR_INLINE void find_spots(gr_job *job, const gr_pass *shared_pass, gr_quick_spot *spots, bool repeat, bool linear,
-                          bool varies) {
+                          gr_variety variety) {
+    bool varies = variety != GR_ONE_LEVEL;
     const gr_pass pass = *shared_pass;
     const uint8_t *u = job->quick_coords[0], *v = job->quick_coords[1];
     const gr_vi *chosen = varies ? job->chosen : NULL;
-    int32_t fields[FIELDS];
-    gr_vi level[FIELDS], bias = gr_splat_i(varies ? pass.round - 256 * job->quick_first_level : 0);
-    describe_level(job->view, varies ? 0 : pass.level, fields);
-    GR_UNROLL
-    for (int f = 0; f < FIELDS; f++) level[f] = gr_splat_i(fields[f]);
+    gr_vi level[GR_SHAPE_FIELDS], bias = gr_splat_i(varies ? pass.round - 256 * job->quick_first_level : 0);
+    if (!varies) gr_spread_level(job->view, pass.level, level);
     for (const uint8_t *k = pass.active->vectors, *end = k + pass.active->count; k < end; k++) {
         size_t i = *k;
         gr_quick_spot *spot = &spots[i];
-        GR_UNROLL
-        for (int f = 0; varies && f < FIELDS; f++) level[f] = look_up(job->quick_levels[f], (chosen[i] + bias) >> 8);
-        gr_vi x = position_of(gr_load_f(u + i * sizeof(gr_vf)), (gr_vf)level[SCALE_X], repeat, linear);
-        gr_vi y = position_of(gr_load_f(v + i * sizeof(gr_vf)), (gr_vf)level[SCALE_Y], repeat, linear);
-        gr_vi origin = pass.slice ? level[OFFSET] + pass.slice[i] * level[SLICE_PITCH] : level[OFFSET];
-        gr_vh at = gr_pick_halves((gr_vh)(x >> 8), (gr_vh)(y << 8)), size = (gr_vh)level[SIZE];
+        if (varies) gr_pick_levels(job, variety, 0, (chosen[i] + bias) >> 8, level);
+        gr_vi x = gr_quick_position(gr_load_f(u + i * sizeof(gr_vf)), (gr_vf)level[GR_SHAPE_SCALE_X], repeat, linear);
+        gr_vi y = gr_quick_position(gr_load_f(v + i * sizeof(gr_vf)), (gr_vf)level[GR_SHAPE_SCALE_Y], repeat, linear);
+        gr_vi origin =
+            pass.slice ? level[GR_SHAPE_OFFSET] + pass.slice[i] * level[GR_SHAPE_SLICE_PITCH] : level[GR_SHAPE_OFFSET];
+        gr_vh at = gr_pick_halves((gr_vh)(x >> 8), (gr_vh)(y << 8)), size = (gr_vh)level[GR_SHAPE_SIZE];
         if (!linear) {
-            spot->top = origin + gr_dot_halves(at, (gr_vh)level[STRIDES]);
+            spot->top = origin + gr_dot_halves(at, (gr_vh)level[GR_SHAPE_STRIDES]);
             continue;
         }
         /* At a clamped edge the second texel has no weight, so it may wrap, or lie beyond the row. */
         gr_vh first = repeat ? gr_min_h(at - 1, size - 1) : at - 1, second = at & ~(gr_vh)(at == size);
-        spot->top = origin + gr_dot_halves(first, (gr_vh)level[STRIDES]);
-        spot->bottom = origin + gr_dot_halves(gr_pick_halves(first, second), (gr_vh)level[STRIDES]);
+        spot->top = origin + gr_dot_halves(first, (gr_vh)level[GR_SHAPE_STRIDES]);
+        spot->bottom = origin + gr_dot_halves(gr_pick_halves(first, second), (gr_vh)level[GR_SHAPE_STRIDES]);
         spot->fractions = gr_pick_halves((gr_vh)x, (gr_vh)((gr_vu)y << 16));
         spot->step = repeat ? (gr_vi)((gr_vu)(second - first - 1) << 16) : gr_splat_i(0);
     }
@@ -88,13 +49,14 @@ GR_INLINE void find_spots(gr_job *job, const gr_pass *shared_pass, gr_quick_spot
 
 typedef void spot_kernel(gr_job *job, const gr_pass *pass, gr_quick_spot *spots);
 
-#define SPOT_KERNELS(name, repeat, linear)                                                                             \
+#define SPOT_KERNEL(name, repeat, linear, variety)                                                                     \
     static void name(gr_job *job, const gr_pass *pass, gr_quick_spot *spots) {                                         \
-        find_spots(job, pass, spots, repeat, linear, false);                                                           \
-    }                                                                                                                  \
-    static void name##_varied(gr_job *job, const gr_pass *pass, gr_quick_spot *spots) {                                \
-        find_spots(job, pass, spots, repeat, linear, true);                                                            \
+        find_spots(job, pass, spots, repeat, linear, variety);                                                         \
     }
+#define SPOT_KERNELS(name, repeat, linear)                                                                             \
+    SPOT_KERNEL(name, repeat, linear, GR_ONE_LEVEL)                                                                    \
+    SPOT_KERNEL(name##_few, repeat, linear, GR_FEW_LEVELS)                                                             \
+    SPOT_KERNEL(name##_many, repeat, linear, GR_MANY_LEVELS)
 
 SPOT_KERNELS(nearest_clamp, false, false)
 SPOT_KERNELS(linear_clamp, false, true)
@@ -102,11 +64,16 @@ SPOT_KERNELS(nearest_repeat, true, false)
 SPOT_KERNELS(linear_repeat, true, true)
 
 static void find_pass(gr_job *job, const gr_pass *pass, gr_quick_spot *spots) {
-    static spot_kernel *const kernels[2][2][2] = {
-        {{nearest_clamp, nearest_clamp_varied}, {linear_clamp, linear_clamp_varied}},
-        {{nearest_repeat, nearest_repeat_varied}, {linear_repeat, linear_repeat_varied}},
+    static spot_kernel *const kernels[2][2][3] = {
+        {{nearest_clamp, nearest_clamp_few, nearest_clamp_many}, {linear_clamp, linear_clamp_few, linear_clamp_many}},
+        {{nearest_repeat, nearest_repeat_few, nearest_repeat_many},
+         {linear_repeat, linear_repeat_few, linear_repeat_many}},
     };
-    kernels[job->addressing == GR_ADDRESSING_REPEAT][job->linear][pass->level == GR_LEVEL_VARIES](job, pass, spots);
+    kernels[job->addressing == GR_ADDRESSING_REPEAT][job->linear][gr_pass_variety(job, pass)](job, pass, spots);
+}
+
+GR_INLINE void fetch_ahead(const gr_ahead *ahead, int level, const gr_quick_spot *spot, size_t bytes, bool linear) {
+    if (ahead->wanted) gr_fetch_ahead(ahead->base[level], &spot->top, linear ? &spot->bottom : &spot->top, bytes);
 }
 
 GR_BULKY void load_spot(const uint8_t *base, size_t bytes, const gr_quick_spot *spot, bool linear, gr_vi texels[4]) {
@@ -154,6 +121,7 @@ GR_INLINE void filter_tap(gr_job *job, const gr_pass *pass, size_t bytes, bool l
         size_t i = *k;
         gr_vh sums[2] = {gr_splat_h(0), gr_splat_h(0)};
         gr_vi texels[4];
+        fetch_ahead(&job->ahead, pass->round != 0, &job->spots[0][i], bytes, linear);
         load_spot(base, bytes, &job->spots[0][i], linear, texels);
         add_spot(texels, bytes, &job->spots[0][i], linear, NULL, sums);
         gr_add_tap(job->sums.totals[i], sums[0], sums[1], tap[i]);
@@ -179,6 +147,8 @@ GR_INLINE void filter_levels(gr_job *job, void *const results[4], size_t bytes, 
     for (size_t i = 0; i < count; i++) {
         gr_vi texels[2][4];
         gr_vh coarse = two_levels ? gr_byte_twice(chosen[i], 0) : gr_splat_h(0), fine = GR_WEIGHT_ONE - coarse;
+        fetch_ahead(&job->ahead, 0, &job->spots[0][i], bytes, linear);
+        if (two_levels) fetch_ahead(&job->ahead, 1, &job->spots[1][i], bytes, linear);
         load_spot(base, bytes, &job->spots[0][i], linear, texels[0]);
         if (i > 0) write_sums(to, i - 1, bytes, sums);
         sums[0] = sums[1] = gr_splat_h(0);
@@ -198,17 +168,24 @@ typedef struct filter_kernels {
     void (*tap[2])(gr_job *job, const gr_pass *pass);          /* by linear */
 } filter_kernels;
 
-#define FILTER_KERNELS(name, bytes, linear)                                                                            \
+#define ONE_LEVEL_KERNELS(name, bytes, linear)                                                                         \
     static void name##_one(gr_job *job, void *const results[4]) { filter_levels(job, results, bytes, linear, false); } \
-    static void name##_two(gr_job *job, void *const results[4]) { filter_levels(job, results, bytes, linear, true); }  \
     static void name##_tap(gr_job *job, const gr_pass *pass) { filter_tap(job, pass, bytes, linear); }
+#define FILTER_KERNELS(name, bytes, linear)                                                                            \
+    ONE_LEVEL_KERNELS(name, bytes, linear)                                                                             \
+    static void name##_two(gr_job *job, void *const results[4]) { filter_levels(job, results, bytes, linear, true); }
 
 FILTER_KERNELS(nearest1, 1, false)
 FILTER_KERNELS(linear1, 1, true)
 FILTER_KERNELS(nearest2, 2, false)
 FILTER_KERNELS(linear2, 2, true)
 FILTER_KERNELS(nearest4, 4, false)
+#if GR_HAS_TRILINEAR_KERNELS
+ONE_LEVEL_KERNELS(linear4, 4, true)
+#define linear4_two NULL
+#else
 FILTER_KERNELS(linear4, 4, true)
+#endif
 
 /* By half the bytes of a texel. */
 static const filter_kernels filters[3] = {
@@ -216,6 +193,18 @@ static const filter_kernels filters[3] = {
     {{{nearest2_one, nearest2_two}, {linear2_one, linear2_two}}, {nearest2_tap, linear2_tap}},
     {{{nearest4_one, nearest4_two}, {linear4_one, linear4_two}}, {nearest4_tap, linear4_tap}},
 };
+
+static void filter(gr_job *job, const gr_pass *fine, const gr_pass *coarse, void *const by_byte[4]) {
+#if GR_HAS_TRILINEAR_KERNELS
+    if (coarse && job->linear && job->view->bytes == 4) {
+        GR_ISA(gr_trilinear_sample)(job, fine, by_byte);
+        return;
+    }
+#endif
+    find_pass(job, fine, job->spots[0]);
+    if (coarse) find_pass(job, coarse, job->spots[1]);
+    filters[job->view->bytes / 2].levels[job->linear][coarse != NULL](job, by_byte);
+}
 
 void GR_ISA(gr_quick_add_tap)(gr_job *job, const gr_pass *pass) {
     job->quick_coords[0] = job->reduced[0];
@@ -235,9 +224,7 @@ void GR_ISA(gr_quick_sample)(gr_job *job, const gr_pass *fine, const gr_pass *co
     }
     job->quick_coords[0] = job->place[0];
     job->quick_coords[1] = job->place[1];
-    find_pass(job, fine, job->spots[0]);
-    if (coarse) find_pass(job, coarse, job->spots[1]);
-    filters[view->bytes / 2].levels[job->linear][coarse != NULL](job, by_byte);
+    filter(job, fine, coarse, by_byte);
     for (int c = 0; c < 4; c++) {
         uint32_t source = view->source[c];
         if (!results[c]) continue;

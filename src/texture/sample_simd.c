@@ -247,6 +247,8 @@ static void sample(gr_job *job) {
     job->quick = suits_quick_kernels(job);
     level_share shares[2];
     int count = choose_levels(job, shares);
+    int32_t level = shares[0].pass.level;
+    GR_ISA(gr_look_ahead)(job, level == GR_LEVEL_VARIES ? job->chosen[0][0] >> 8 : level);
     if (job->anisotropic) {
         add_levels(job, shares, count);
     } else if (job->quick) {

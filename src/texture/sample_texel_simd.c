@@ -182,6 +182,8 @@ GR_INLINE void add_texels(gr_job *job, const gr_pass *shared_pass, gr_texel_path
     uint32_t bytes = path == GR_TEXELS_BYTES4 || path == GR_TEXELS_SRGB4 ? 4 : job->view->bytes;
     for (uint32_t k = 0, active = pass.active->count; k < active; k++) {
         size_t i = pass.active->vectors[k];
+        const gr_vi *offsets = job->corners[i].offset;
+        if (job->ahead.wanted) gr_fetch_ahead(job->ahead.base[pass.round != 0], offsets, offsets + count - 1, 1);
         if (path <= GR_TEXELS_SRGB4) {
             gr_vi texels[4];
             load_short_texels(job, base, i, bytes, count, texels);
