@@ -84,12 +84,15 @@ GR_INLINE void put_varyings(const gr_range_batch *batch, const ports *in, const 
         bool linear = kind == GR_INTERPOLATE_LINEAR || kind == GR_INTERPOLATE_LINEAR_CENTROID;
         bool centroid = kind == GR_INTERPOLATE_PERSPECTIVE_CENTROID || kind == GR_INTERPOLATE_LINEAR_CENTROID;
         weights w = weights_of(p, linear, centroid ? centroid_shift(batch, p, lane) : p->shift);
+        /* Where 1 / q may be infinite, even a constant may be NaN. A shape with no weights has said what it allows. */
+        gr_vi lost = ~(w.rounding <= FLT_MAX) & -(kind != GR_INTERPOLATE_FLAT && p->shape->q_error <= FLT_MAX);
         for (uint32_t i = 0; i < shader->varying_count; i++) {
             const gr_range_varying *v = &p->shape->varyings[i];
             uint32_t *to = in->at[shader->varying_slot[i]];
             if (!to || plan->interpolation[i] != kind) continue;
             if (v->size < 0)
-                put_bits(to + lane, gr_splat_i((int32_t)v->fixed.low), gr_splat_i((int32_t)v->fixed.high));
+                put_bits(to + lane, lost | (int32_t)v->fixed.low,
+                         gr_select_i(lost, gr_splat_i(INT32_MAX), gr_splat_i((int32_t)v->fixed.high)));
             else
                 put_varying(to + lane, v, &w);
         }

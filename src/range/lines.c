@@ -25,13 +25,18 @@ static void keep_inside(part *p, double first, double second) {
     if (first >= 0 && second < 0) p->to = gr_least(p->to, first / (first - second));
 }
 
-/* The part within `margin` of the viewport, and inside the planes by one end of their distances. */
+/* The part within `margin` of the viewport, and inside the planes by one end of their distances. A plane whose distance
+ * has no bound may cut off all of it, or none. */
 static part visible_part(const gr_draft *d, int distances, double margin) {
     const double *a = d->v[0]->at, *b = d->v[1]->at;
     part p = {0, 1};
     GR_EACH_BIT(plane, (uint32_t)(d->v[0]->may_be_out | d->v[1]->may_be_out)) {
-        keep_inside(&p, gr_plane_distance(d, d->v[0], plane, distances),
-                    gr_plane_distance(d, d->v[1], plane, distances));
+        double first = gr_plane_distance(d, d->v[0], plane, distances);
+        double second = gr_plane_distance(d, d->v[1], plane, distances);
+        if (__builtin_isfinite(first - second))
+            keep_inside(&p, first, second);
+        else if (distances == 0)
+            p.from = 2;
     }
     for (int i = 0; i < 2; i++) {
         double low = d->draw->view_low[i] - margin, high = d->draw->view_high[i] + margin;

@@ -5,6 +5,8 @@
 
 /* The share by which a constant can drift on a shape whose weights have no bound. */
 #define THIN_CONSTANT_ERROR 0x1p-10f
+/* Beyond this w, dividing by its reciprocal can overflow. */
+#define MOST_W 0x1p120
 
 enum { EDGE_BITS = 22 }; /* of the larger factor of an edge made from a plane */
 
@@ -100,6 +102,8 @@ static gr_range_varying varying_of(const gr_draft *d, uint32_t i) {
     const gr_raster_state *raster = &d->plan->raster;
     uint32_t slot = d->plan->fragment_shader->varying_slot[i];
     bool flat = d->plan->interpolation[i] == GR_INTERPOLATE_FLAT;
+    if (!flat && gr_most(d->v[0]->at[3], gr_most(d->v[1]->at[3], d->v[2]->at[3])) > MOST_W)
+        return fixed_varying(GR_RANGE_LOWEST, GR_RANGE_HIGHEST);
     if (d->sprite && raster->sprite_mask >> slot / 4 & 1) {
         if (slot % 4 > 1) return fixed_varying(gr_unwritten(slot), gr_unwritten(slot));
         if (flat) return fixed_varying(0, gr_float_bits(1));
@@ -201,6 +205,16 @@ static void keep_unfilled(gr_draft *d) {
     }
 }
 
+/* For a primitive that may cover any sample. The three edges or corners of a triangle may all cover the same one. */
+static void keep_anywhere(gr_draft *d) {
+    const gr_facing either = {.front = true, .back = true};
+    gr_fill_mode fill = d->plan->topology <= GR_TRIANGLE_FAN ? d->plan->raster.fill_mode : GR_FILL_SOLID;
+    if (!gr_draft_begin(d, (double[]){-DBL_MAX, -DBL_MAX}, (double[]){DBL_MAX, DBL_MAX})) return;
+    d->sprite = d->plan->topology == GR_POINTS || fill == GR_FILL_POINTS;
+    gr_draft_lose_weights(d, &either);
+    for (int i = 0; i < (fill == GR_FILL_SOLID ? 1 : 3); i++) gr_draft_keep(d, &either);
+}
+
 static void keep_primitive(gr_draft *d, gr_prim prim) {
     const gr_plan *plan = d->plan;
     gr_facing facing = {.front = true, .certain = true};
@@ -214,9 +228,7 @@ static void keep_primitive(gr_draft *d, gr_prim prim) {
     d->first = d->v[0];
     d->provoking = d->v[plan->topology > GR_TRIANGLE_FAN && plan->raster.provoking_last];
     if (d->v[0]->unbounded || d->v[1]->unbounded || d->v[2]->unbounded) {
-        gr_draft_begin(d, (double[]){-DBL_MAX, -DBL_MAX}, (double[]){DBL_MAX, DBL_MAX});
-        gr_draft_lose_weights(d, &facing);
-        gr_draft_keep(d, &(gr_facing){.front = true, .back = true});
+        keep_anywhere(d);
     } else if (plan->topology == GR_POINTS) {
         gr_draft_point(d, &facing);
     } else if (plan->topology > GR_TRIANGLE_FAN) {

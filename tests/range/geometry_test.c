@@ -1,6 +1,7 @@
 /* Coverage and interpolation on ranges, against exact arithmetic. */
 #include "support/rig.h"
 
+#include <float.h>
 #include <goldrast/range.h>
 #include <math.h>
 
@@ -144,7 +145,8 @@ static uint32_t expect_reference_inside(rig *r, float narrow) {
     RIG_EACH_PIXEL(x, y) {
         float low = seen.low[y * RIG_WIDTH + x].f[0], high = seen.high[y * RIG_WIDTH + x].f[0], value = 0;
         for (uint32_t s = 0; s < r->samples; s++) value += rig_color(r, x, y, s)[0] / (float)r->samples;
-        RIG_ASSERT(!(value < low) && !(value > high), "(%d, %d): %g is not in %g to %g", x, y, value, low, high);
+        RIG_ASSERT(isnan(value) ? isnan(high) : !(value < low) && !(value > high), "(%d, %d): %g is not in %g to %g", x,
+                   y, value, low, high);
         drawn += value != 0;
         wide += !(high - low <= narrow) && !(seen.reasons[y * RIG_WIDTH + x] & GR_REASON_EDGE);
     }
@@ -183,6 +185,62 @@ Test(range_geometry, a_thin_sliver_widens_only_its_own_pixels) {
         rig_draw(&r, (gr_draw_desc){.raster.disabled_samples = 0x7f}, v, 3);
         cr_expect_leq(expect_reference_inside(&r, 0.2f), RIG_WIDTH, "round %d", round);
     }
+    rig_close(&r);
+}
+
+/* The point's w overflows the division by its reciprocal. On the triangle's far edge, 1 / w cancels to 0. */
+Test(range_geometry, a_constant_may_be_lost_with_the_weights) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    rig_vertex point = rig_at(128, 64, 0, FLT_MAX, rig_grey(0));
+    rig_clear(&r, 0, 0);
+    rig_draw(&r, (gr_draw_desc){.topology = GR_POINTS, .raster.point_size = 4}, &point, 1);
+    const rig_vertex v[3] = {rig_at(40.5, 10.5, 0.5, 1, rig_grey(0)), rig_at(8.5, 2.5, 0.5, 0x1p33, rig_grey(0)),
+                             rig_at(8.5, 18.5, 0.5, 0x1p33, rig_grey(0))};
+    rig_draw(&r, (gr_draw_desc){0}, v, 3);
+    expect_reference_inside(&r, 0);
+    cr_expect(isnan(rig_color(&r, 8, 10, 0)[0]) && seen.high[10 * RIG_WIDTH + 12].f[0] == 0);
+    rig_close(&r);
+}
+
+/* Passes its inputs on, but one output comes from the reciprocal of a difference that may be 0: it has no bound. */
+static gr_shader unbounded_at(rig *r, uint32_t slot, float offset) {
+    gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
+    gr_value sine = gr_ir_op1(ir, GR_OP_SIN, gr_ir_op2(ir, GR_OP_MUL, gr_ir_input(ir, 3), gr_ir_float(ir, 1e-4f)));
+    gr_value wild =
+        gr_ir_op3(ir, GR_OP_FMA, gr_ir_op1(ir, GR_OP_RCP, sine), gr_ir_float(ir, 1e-6f), gr_ir_float(ir, offset));
+    for (uint32_t i = 0; i < 8; i++) {
+        uint32_t to = i < 4 ? GR_SLOT_POSITION + i : i;
+        if (to != slot) gr_ir_output(ir, to, gr_ir_input(ir, i));
+    }
+    gr_ir_output(ir, slot, wild);
+    return rig_shader(r, ir);
+}
+
+Test(range_geometry, an_unbounded_clip_distance_may_remove_a_line_or_leave_it) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    const rig_vertex v[2] = {rig_at(2, 10.5, 0.5, 1, rig_grey(1)), rig_at(30, 10.5, 0.5, 1, rig_grey(1))};
+    gr_draw_desc desc = {
+        .topology = GR_LINES, .clip_mask = 1, .vertex.shader = unbounded_at(&r, GR_SLOT_CLIP_DISTANCE, -1)};
+    rig_clear(&r, 0, 0);
+    rig_draw(&r, desc, v, 2);
+    read_ranges(&r);
+    cr_expect_eq(cover_at(15, 10), '?');
+    rig_close(&r);
+}
+
+/* The points overlap, so the reference adds three sets of sprite coordinates. */
+Test(range_geometry, corners_that_may_be_anywhere_are_still_three_points) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    const rig_vertex v[3] = {rig_at(20, 20, 0.5, 1, rig_grey(0)), rig_at(22, 20, 0.5, 1, rig_grey(0)),
+                             rig_at(20, 22, 0.5, 1, rig_grey(0))};
+    gr_draw_desc desc = {
+        .vertex.shader = unbounded_at(&r, GR_SLOT_POSITION + 2, 0.5f),
+        .blend = {RIG_ADD},
+        .raster = {.fill_mode = GR_FILL_POINTS, .point_size = 8, .sprite_mask = 1 << RIG_VALUE_SLOT / 4}};
+    rig_clear(&r, 0, 0);
+    rig_draw(&r, desc, v, 3);
+    expect_reference_inside(&r, 0);
+    cr_expect(rig_color(&r, 21, 21, 0)[3] == 3 && seen.high[21 * RIG_WIDTH + 21].f[3] >= 3);
     rig_close(&r);
 }
 
