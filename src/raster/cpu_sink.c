@@ -188,9 +188,9 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     bool in_order = fragment && fragment->info.in_order;
     for (int i = 0; i < GR_MAX_TARGETS; i++) /* only the oracle has logic operations */
         in_order |= desc->framebuffer.color[i].texture.id && desc->blend[i].logic_op;
-    if (cpu->variant) in_order = false;
     bool alone = in_order || gr_stage_reads(cpu, &desc->vertex, GR_STAGE_VERTEX, &written) ||
                  gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
+    if (cpu->variant) in_order = false; /* it has no oracle, but must end sorted runs at the same draws */
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
     if (alone || gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
     aim(cpu, &desc->framebuffer, in_order);

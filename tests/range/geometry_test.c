@@ -244,6 +244,24 @@ Test(range_geometry, corners_that_may_be_anywhere_are_still_three_points) {
     rig_close(&r);
 }
 
+Test(range_geometry, a_draw_with_effects_ends_a_sorted_run_as_in_the_reference) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    gr_buffer buffer;
+    RIG_CALL(&r, gr_buffer_create(r.context, &(gr_buffer_desc){.size = 4}, &buffer));
+    gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
+    gr_ir_output(ir, 0, gr_ir_float(ir, 2));
+    gr_ir_array_store(ir, gr_ir_storage_buffer(ir, 0), gr_ir_bits(ir, 0), gr_ir_bits(ir, 1));
+    gr_stage_desc stores = {rig_shader(&r, ir), .buffers = &(gr_buffer_binding){.buffer = buffer}, .buffer_count = 1};
+    for (int key = 1; key <= 3; key += 2) {
+        rig_clear(&r, 0, 0);
+        rig_draw_rect(&r, (gr_draw_desc){.sorted = true, .sort_key = 2}, RIG_WHOLE, 0.5f, rig_grey(1));
+        rig_draw_rect(&r, (gr_draw_desc){.sorted = true, .sort_key = key, .fragment = stores}, RIG_WHOLE, 0.5f,
+                      rig_grey(1));
+        cr_expect_eq(expect_reference_inside(&r, 0), 0);
+    }
+    rig_close(&r);
+}
+
 Test(range_geometry, hides_only_what_cannot_show) {
     static const struct {
         gr_compare compare;
