@@ -153,6 +153,8 @@ GR_INLINE void gr_fill_result(const gr_job *job, void *result, uint32_t bits) {
 
 /* sample_place_simd.c. Sets `place`, and for arrays and cubes `slice`. */
 void GR_ISA(gr_find_place)(gr_job *job);
+/* Whether every footprint in this level, and in finer ones, lies inside each of two axes that does not repeat. */
+bool GR_ISA(gr_avoids_edges)(const gr_job *job, int32_t level);
 /* Sets `ahead`, for a batch whose first lane reads this level. */
 void GR_ISA(gr_look_ahead)(gr_job *job, int32_t level);
 /* Sets `lod` and its range, and if anisotropic `ratio` and `direction`. */

@@ -7,8 +7,7 @@ typedef struct face {
 } face;
 
 typedef struct detail {
-    gr_vi lod;
-    gr_vf ratio, direction[2];
+    gr_vf length, ratio, direction[2];
 } detail;
 
 /* A pixel's coordinates, and its neighbours' across and down or the steps to them. */
@@ -86,6 +85,26 @@ void GR_ISA(gr_look_ahead)(gr_job *job, int32_t level) {
     }
 }
 
+/* The bits of floats that are not negative have the order of the floats, and all others fall outside the range. */
+static bool stays_inside(const gr_job *job, const void *place, uint32_t size) {
+    float margin = 0.51f / (float)(int32_t)size;
+    gr_vi low = gr_splat_i(INT32_MAX), high = gr_splat_i(0);
+    for (size_t i = 0, count = job->vectors; i < count; i++) {
+        low = gr_min_i(low, gr_operand(place, i));
+        high = gr_max_i(high, gr_operand(place, i));
+    }
+    return !gr_any((low < (int32_t)gr_float_bits(margin)) | (high > (int32_t)gr_float_bits(1.0f - margin)));
+}
+
+bool GR_ISA(gr_avoids_edges)(const gr_job *job, int32_t level) {
+    const gr_view *view = job->view;
+    uint32_t sizes[2] = {view->levels[level].width, view->levels[level].height};
+    for (int axis = 0; axis < 2; axis++) {
+        if (view->address[axis] != GR_ADDRESS_REPEAT && !stays_inside(job, job->place[axis], sizes[axis])) return false;
+    }
+    return true;
+}
+
 GR_INLINE gr_vi unfold(gr_vf v[3], face f) {
     gr_vf on_face[3], major = cube_major(v), scale = 0.5f / major;
     face_axes(v, f, on_face);
@@ -152,7 +171,7 @@ GR_INLINE detail measure(const gr_job *job, const neighbourhood *n, const gr_vf 
     } else {
         length = longest_axis(dx, dy, !plain && job->view->kind == GR_TEXTURE_VOLUME, n->crossed, axis);
     }
-    d.lod = log2_fixed(length) + job->view->lod_bias;
+    d.length = length;
     return d;
 }
 
@@ -178,6 +197,17 @@ GR_INLINE void set_range(gr_job *job, gr_vi low, gr_vi high) {
     job->high_lod = highest;
 }
 
+/* Beyond the batch's end, its last vector is repeated. */
+GR_INLINE void load_four(const void *lanes, uint32_t first, uint32_t vectors, gr_vi v[4]) {
+    if (lanes && first + 4 <= vectors) {
+        GR_UNROLL
+        for (size_t k = 0; k < 4; k++) v[k] = gr_operand(lanes, first + k);
+    } else {
+        GR_UNROLL
+        for (uint32_t k = 0; k < 4; k++) v[k] = gr_operand(lanes, gr_min_u32(first + k, vectors - 1));
+    }
+}
+
 GR_INLINE void spread_quads(void *to, gr_vi v) {
     gr_set_result(to, 0, GR_QUAD_SPREAD(v, 0));
     gr_set_result(to, 1, GR_QUAD_SPREAD(v, 1));
@@ -185,10 +215,21 @@ GR_INLINE void spread_quads(void *to, gr_vi v) {
     gr_set_result(to, 3, GR_QUAD_SPREAD(v, 3));
 }
 
+/* A loop of its own, or the chain of dependent operations would be too long to overlap with the next. */
+GR_INLINE void lods_of_quads(gr_job *job, const gr_vf *lengths) {
+    gr_vi low = gr_splat_i(INT32_MAX), high = gr_splat_i(INT32_MIN), bias = gr_splat_i(job->view->lod_bias);
+    for (size_t i = 0, count = job->vectors; i < count; i += 4) {
+        gr_vi lod = log2_fixed(lengths[i / 4]) + bias;
+        low = gr_min_i(low, lod);
+        high = gr_max_i(high, lod);
+        spread_quads(&job->lod[i], lod);
+    }
+    set_range(job, low, high);
+}
+
 /* Four vectors are transposed so that each lane works for one whole quad. */
 GR_INLINE void detail_of_quads(gr_job *job, bool plain) {
-    gr_vi low = gr_splat_i(INT32_MAX), high = gr_splat_i(INT32_MIN);
-    gr_vf size[3];
+    gr_vf size[3], lengths[GR_VECTORS / 4];
     first_level_size(job->view, size);
     const void *coord[3] = {job->batch->coord[0], job->batch->coord[1], plain ? NULL : job->batch->coord[2]};
     uint32_t vectors = job->vectors;
@@ -198,8 +239,7 @@ GR_INLINE void detail_of_quads(gr_job *job, bool plain) {
         GR_UNROLL
         for (int axis = 0; axis < 3; axis++) {
             gr_vi v[4];
-            GR_UNROLL
-            for (uint32_t k = 0; k < 4; k++) v[k] = gr_operand(coord[axis], gr_min_u32(i + k, vectors - 1));
+            load_four(coord[axis], i, vectors, v);
             gr_transpose(v);
             n.origin[axis] = (gr_vf)v[0];
             n.dx[axis] = (gr_vf)v[1];
@@ -207,15 +247,13 @@ GR_INLINE void detail_of_quads(gr_job *job, bool plain) {
         }
         if (!plain && gr_view_is_cube(job->view)) unfold_neighbours(&n);
         detail d = measure(job, &n, size, plain);
-        low = gr_min_i(low, d.lod);
-        high = gr_max_i(high, d.lod);
-        spread_quads(&job->lod[i], d.lod);
+        lengths[i / 4] = d.length;
         if (plain || !job->anisotropic) continue;
         spread_quads(&job->ratio[i], (gr_vi)d.ratio);
         spread_quads(&job->direction[0][i], (gr_vi)d.direction[0]);
         spread_quads(&job->direction[1][i], (gr_vi)d.direction[1]);
     }
-    set_range(job, low, high);
+    lods_of_quads(job, lengths);
 }
 
 static void detail_of_gradients(gr_job *job) {
@@ -237,7 +275,7 @@ static void detail_of_gradients(gr_job *job) {
         }
         if (cube) unfold_neighbours(&n);
         detail d = measure(job, &n, size, false);
-        job->lod[i] = d.lod;
+        job->lod[i] = log2_fixed(d.length) + job->view->lod_bias;
         job->ratio[i] = d.ratio;
         job->direction[0][i] = d.direction[0];
         job->direction[1][i] = d.direction[1];

@@ -1,5 +1,6 @@
-/* The commonest look-ups in two stages instead of four: flat textures of 8-bit channels that repeat or clamp on both
- * axes, with one filter and no offsets. */
+/* The commonest look-ups in two stages instead of four: flat textures of 8-bit channels, and shadow maps, that repeat
+ * or clamp on both axes, with one filter and no offsets. */
+#include "texture/sample_decode.h"
 #include "texture/sample_quick.h"
 
 bool GR_ISA(gr_quick_tabulate)(gr_job *job, int32_t first, int32_t last) {
@@ -98,15 +99,22 @@ GR_BULKY void load_spot(const uint8_t *base, size_t bytes, const gr_quick_spot *
     }
 }
 
-/* Adds a footprint to the sums of bytes 0 and 2, and of bytes 1 and 3. `whole` is as in gr_split_weight. */
-GR_INLINE void add_spot(const gr_vi texels[4], size_t bytes, const gr_quick_spot *spot, bool linear, const gr_vh *whole,
-                        gr_vh sums[2]) {
-    int count = linear ? 4 : 1;
-    gr_vh weights[4] = {whole ? *whole : gr_splat_h(GR_WEIGHT_ONE)};
+/* `whole` is as in gr_split_weight. */
+GR_INLINE void weigh_spot(const gr_quick_spot *spot, bool linear, const gr_vh *whole, gr_vh weights[4]) {
     if (linear) {
         gr_vi fractions = (gr_vi)spot->fractions;
         gr_split_weight(whole, gr_byte_twice(fractions, 0), gr_byte_twice(fractions, 2), weights);
+    } else {
+        weights[0] = whole ? *whole : gr_splat_h(GR_WEIGHT_ONE);
     }
+}
+
+/* Adds a footprint to the sums of bytes 0 and 2, and of bytes 1 and 3. */
+GR_INLINE void add_spot(const gr_vi texels[4], size_t bytes, const gr_quick_spot *spot, bool linear, const gr_vh *whole,
+                        gr_vh sums[2]) {
+    int count = linear ? 4 : 1;
+    gr_vh weights[4];
+    weigh_spot(spot, linear, whole, weights);
     GR_UNROLL
     for (int c = 0; c < count; c++) {
         sums[0] += ((gr_vh)texels[c] & 255) * weights[c];
@@ -194,6 +202,49 @@ static const filter_kernels filters[3] = {
     {{{nearest4_one, nearest4_two}, {linear4_one, linear4_two}}, {nearest4_tap, linear4_tap}},
 };
 
+/* `outcomes` is as in gr_view. Depths are whole numbers, or else floats that fill their texel. */
+GR_INLINE void compare_depths(gr_job *job, void *result, size_t bytes, bool linear, uint32_t outcomes) {
+    const uint8_t *base = job->view->levels->texels;
+    const gr_view_channel depth = job->view->channels[0];
+    const gr_vi mask = gr_splat_i((int32_t)gr_channel_max(depth.bits));
+    int corners = linear ? 4 : 1;
+    for (size_t i = 0, count = job->vectors; i < count; i++) {
+        const gr_quick_spot *spot = &job->spots[0][i];
+        gr_vi texels[4];
+        gr_vh weights[4], lit = gr_splat_h(0);
+        fetch_ahead(&job->ahead, 0, spot, bytes, linear);
+        load_spot(base, bytes, spot, linear, texels);
+        weigh_spot(spot, linear, NULL, weights);
+        if (depth.decode == GR_DECODE_UNORM) {
+            GR_UNROLL
+            for (int c = 0; c < corners; c++) texels[c] = (gr_vi)gr_to_float(texels[c] >> depth.shift & mask);
+        }
+        GR_UNROLL
+        for (int c = 0; c < corners; c++)
+            lit += weights[c] & (gr_vh)gr_compare_depths(outcomes, job->reference[i], (gr_vf)texels[c]);
+        gr_set_result(result, i, (gr_vi)(gr_to_float(gr_weight_i(lit)) * (1.0f / GR_WEIGHT_ONE)));
+    }
+}
+
+/* Nearly all shadow maps are read with "less or equal". */
+#define SHADOW_KERNELS(name, bytes, linear)                                                                            \
+    static void name(gr_job *job, void *result) { compare_depths(job, result, bytes, linear, job->view->outcomes); }   \
+    static void name##_less_equal(gr_job *job, void *result) { compare_depths(job, result, bytes, linear, 3); }
+
+SHADOW_KERNELS(shadow_nearest2, 2, false)
+SHADOW_KERNELS(shadow_linear2, 2, true)
+SHADOW_KERNELS(shadow_nearest4, 4, false)
+SHADOW_KERNELS(shadow_linear4, 4, true)
+
+static void filter_shadow(gr_job *job, const gr_pass *pass, void *result) {
+    static void (*const kernels[2][2][2])(gr_job *, void *) = {
+        {{shadow_nearest2, shadow_nearest2_less_equal}, {shadow_linear2, shadow_linear2_less_equal}},
+        {{shadow_nearest4, shadow_nearest4_less_equal}, {shadow_linear4, shadow_linear4_less_equal}},
+    };
+    find_pass(job, pass, job->spots[0]);
+    kernels[job->view->bytes == 4][job->linear][job->view->outcomes == 3](job, result);
+}
+
 static void filter(gr_job *job, const gr_pass *fine, const gr_pass *coarse, void *const by_byte[4]) {
 #if GR_HAS_TRILINEAR_KERNELS
     if (coarse && job->linear && job->view->bytes == 4) {
@@ -224,7 +275,11 @@ void GR_ISA(gr_quick_sample)(gr_job *job, const gr_pass *fine, const gr_pass *co
     }
     job->quick_coords[0] = job->place[0];
     job->quick_coords[1] = job->place[1];
-    filter(job, fine, coarse, by_byte);
+    if (view->path != GR_TEXELS_SHADOW) {
+        filter(job, fine, coarse, by_byte);
+    } else if (by_byte[view->channels[0].shift / 8]) {
+        filter_shadow(job, fine, by_byte[view->channels[0].shift / 8]);
+    }
     for (int c = 0; c < 4; c++) {
         uint32_t source = view->source[c];
         if (!results[c]) continue;

@@ -1,21 +1,28 @@
 /* From sums or single texels to a batch's results, and the references of shadow look-ups. */
 #include "texture/sample_decode.h"
 
-/* As gr_depth_units. Adding 2^52 rounds to a whole number. The only tie is at z = 0.5, where even is also up. */
+/* As gr_float_to_depth. Adding a large power of two rounds to a whole number, and a float from 2^23 up is one already.
+ * The only tie is at z = 0.5, where even is also up. */
+GR_INLINE gr_vf to_depth_units(gr_vf z, float one) {
+    z = gr_clamp_f(z, gr_splat_f(0.0f), gr_splat_f(1.0f));
+#if GR_LANES > 4
+    gr_vf product = z * one, small = GR_X86(fmadd_ps)(z, gr_splat_f(one), gr_splat_f(0x1p23f)) - 0x1p23f;
+    return gr_select_f(product < 0x1p23f, small, product);
+#else
+    gr_vd units[2];
+    GR_UNROLL
+    for (int half = 0; half < 2; half++) units[half] = (gr_widen(z, half) * (double)one + 0x1p52) - 0x1p52;
+    return gr_narrow(units[0], units[1]);
+#endif
+}
+
+/* As gr_depth_units. */
 void GR_ISA(gr_find_references)(gr_job *job) {
     const gr_view_channel depth = job->view->channels[0];
     const void *references = job->batch->reference;
     for (size_t i = 0, count = job->vectors; i < count; i++) {
         gr_vf z = (gr_vf)gr_operand(references, i);
-        if (depth.decode != GR_DECODE_UNORM) {
-            job->reference[i] = z * depth.one;
-            continue;
-        }
-        z = gr_clamp_f(z, gr_splat_f(0.0f), gr_splat_f(1.0f));
-        gr_vd units[2];
-        GR_UNROLL
-        for (int half = 0; half < 2; half++) units[half] = (gr_widen(z, half) * (double)depth.one + 0x1p52) - 0x1p52;
-        job->reference[i] = gr_narrow(units[0], units[1]);
+        job->reference[i] = depth.decode == GR_DECODE_UNORM ? to_depth_units(z, depth.one) : z * depth.one;
     }
 }
 

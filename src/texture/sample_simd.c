@@ -211,9 +211,23 @@ static void add_taps(gr_job *job, const gr_pass *level) {
     }
 }
 
+/* Away from the edges all address modes agree, so the batch may take the kernels of the cheapest. */
+static void simplify_addressing(gr_job *job) {
+    const gr_view *view = job->view;
+    if (job->addressing != GR_ADDRESSING_ANY || job->mixed || job->anisotropic || job->batch->offset[0] ||
+        job->batch->offset[1] || view->kind == GR_TEXTURE_VOLUME || view->path == GR_TEXELS_INTEGER)
+        return;
+    if (!GR_ISA(gr_avoids_edges)(job, (gr_choose_levels(view, job->high_lod) + 255) >> 8)) return;
+    job->addressing = GR_ADDRESSING_REPEAT;
+    job->bordered = false;
+}
+
 static bool suits_quick_kernels(const gr_job *job) {
     const gr_view *view = job->view;
-    return view->path <= GR_TEXELS_BYTES && view->bytes != 3 && view->kind != GR_TEXTURE_VOLUME &&
+    bool shadow = view->path == GR_TEXELS_SHADOW && !job->anisotropic && gr_view_top_lod(view) == 0 &&
+                  (view->channels[0].decode == GR_DECODE_UNORM || view->channels[0].decode == GR_DECODE_FLOAT);
+    bool short_texels = view->bytes == 4 || view->bytes == 2 || (view->bytes == 1 && !shadow);
+    return (view->path <= GR_TEXELS_BYTES || shadow) && short_texels && view->kind != GR_TEXTURE_VOLUME &&
            job->addressing != GR_ADDRESSING_ANY && job->place[0] && job->place[1];
 }
 
@@ -244,6 +258,7 @@ static void sample(gr_job *job) {
         GR_ISA(gr_find_detail)(job);
     choose_filters(job);
     find_places(job);
+    simplify_addressing(job);
     job->quick = suits_quick_kernels(job);
     level_share shares[2];
     int count = choose_levels(job, shares);
