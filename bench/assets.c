@@ -1,5 +1,6 @@
 #include "assets.h"
 
+#include "angles.h"
 #include "support.h"
 
 #include <math.h>
@@ -50,13 +51,15 @@ static vertex cube_point(float u, float v, uint32_t patch) {
 
 static vertex sphere_point(float u, float v, uint32_t patch) {
     (void)patch;
-    float ring = sinf(v * TURN / 2), x = ring * sinf(u * TURN), y = -cosf(v * TURN / 2), z = ring * cosf(u * TURN);
+    float ring = sine_of(v * TURN / 2), x = ring * sine_of(u * TURN), y = -cosine_of(v * TURN / 2),
+          z = ring * cosine_of(u * TURN);
     return (vertex){{x, y, z}, {x, y, z}, {2 * u, v}};
 }
 
 static vertex torus_point(float u, float v, uint32_t patch) {
     (void)patch;
-    float s = sinf(u * TURN), c = cosf(u * TURN), out = cosf(v * TURN), up = sinf(v * TURN), ring = 0.7f + 0.3f * out;
+    float s = sine_of(u * TURN), c = cosine_of(u * TURN), out = cosine_of(v * TURN), up = sine_of(v * TURN),
+          ring = 0.7f + 0.3f * out;
     return (vertex){{ring * s, 0.3f * up, ring * c}, {out * s, up, out * c}, {2 * u, v}};
 }
 
@@ -69,22 +72,22 @@ mesh mesh_torus(uint32_t columns, uint32_t rows) { return mesh_of_patches(torus_
 static uint32_t pattern_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t seed) {
     float u = (float)x / (float)size, v = (float)y / (float)size;
     uint32_t tile = x * 8 / size * 8 + y * 8 / size + 64 * seed;
-    float wave = sinf(TURN * (u * (float)(3 + seed % 5) + 0.3f * sinf(TURN * 2 * v)));
+    float wave = sine_of(TURN * (u * (float)(3 + seed % 5) + 0.3f * sine_of(TURN * 2 * v)));
     float shade = 0.8f + 0.12f * wave + 0.08f * scatter(y * size + x, seed);
-    uint32_t texel = (uint32_t)(150 + 100 * wave * sinf(TURN * v * 3)) << 24;
+    uint32_t texel = (uint32_t)(150 + 100 * wave * sine_of(TURN * v * 3)) << 24;
     for (uint32_t c = 0; c < 3; c++) texel |= (uint32_t)(shade * (70 + 185 * scatter(tile, c))) << (8 * c);
     return texel;
 }
 
 static uint32_t light_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t seed) {
     (void)seed;
-    float pool = sinf(TURN / 2 * (float)x / (float)size) * sinf(TURN / 2 * (float)y / (float)size);
+    float pool = sine_of(TURN / 2 * (float)x / (float)size) * sine_of(TURN / 2 * (float)y / (float)size);
     return 0xff000000u | 0x010101u * (uint32_t)(80 + 120 * pool);
 }
 
 static uint32_t plant_texel(uint32_t x, uint32_t y, uint32_t size, uint32_t seed) {
     float u = 2 * (float)x / (float)size - 1, v = (float)y / (float)size - 0.03f;
-    float leaf = fabsf(cosf(7 * atan2f(u, v))), reach = 0.3f + 0.6f * leaf - hypotf(u, v);
+    float leaf = fabsf(cosine_of(7 * angle_of(u, v))), reach = 0.3f + 0.6f * leaf - length_of(u, v);
     float alpha = fminf(fmaxf(0.5f + 30 * fminf(reach, v), 0), 1);
     uint32_t green = (uint32_t)(110 + 110 * leaf + 30 * scatter(y * size + x, seed));
     return (uint32_t)(255 * alpha) << 24 | green / 3 << 16 | green << 8 | green / 5;

@@ -84,6 +84,19 @@ void name_font_texture() {
         for (ImDrawCmd &command : data->CmdLists[i]->CmdBuffer) command.TextureId = ImGui::GetIO().Fonts->TexID;
 }
 
+// OpenGL's back end draws the bottom row first. Mirrored lists give it the same picture and the same fill rule.
+void mirror_lists() {
+    const ImDrawData *data = ImGui::GetDrawData();
+    float height = data->DisplaySize.y;
+    for (int i = 0; i < data->CmdListsCount; i++) {
+        for (ImDrawVert &vertex : data->CmdLists[i]->VtxBuffer) vertex.pos.y = height - vertex.pos.y;
+        for (ImDrawCmd &command : data->CmdLists[i]->CmdBuffer) {
+            ImVec4 clip = command.ClipRect;
+            command.ClipRect = {clip.x, height - std::floor(clip.w), clip.z, height - std::floor(clip.y)};
+        }
+    }
+}
+
 } // namespace
 
 void imgui_create(uint32_t width, uint32_t height) {
@@ -99,6 +112,7 @@ void imgui_create(uint32_t width, uint32_t height) {
 void imgui_lay_out(uint32_t frame) {
     lay_out_once(frame);
     lay_out_once(frame);
+    if (render == ImGui_ImplOpenGL3_RenderDrawData) mirror_lists();
 }
 
 void imgui_use_d3d9(IDirect3DDevice9 *device) {
@@ -114,6 +128,7 @@ void imgui_use_opengl(GL3WGetProcAddressProc find) {
             "OpenGL 3");
     render = ImGui_ImplOpenGL3_RenderDrawData;
     shut_down = ImGui_ImplOpenGL3_Shutdown;
+    mirror_lists();
     name_font_texture();
 }
 

@@ -56,47 +56,28 @@ static void close_d3d9(void *opened) {
 
 const renderer imgui_d3d9_renderer = {"goldrast", open_d3d9, draw_d3d9, close_d3d9};
 
-typedef struct opengl_state {
-    opengl gl;
-    uint32_t *pixels, width, height;
-} opengl_state;
-
 static void *open_opengl(const scene *s, uint32_t threads, char description[DESCRIPTION_SIZE]) {
-    opengl_state *r = allocate(1, sizeof *r);
-    const opengl *gl = &r->gl;
-    opengl_open(&r->gl, threads);
+    opengl *gl = allocate(1, sizeof *gl);
+    opengl_open(gl, threads);
     opengl_describe(gl, description, DESCRIPTION_SIZE);
-    r->width = s->width;
-    r->height = s->height;
     opengl_color_framebuffer(gl, s->width, s->height);
     gl->Disable(GL_DITHER);
     gl->ClearColor((float)backdrop[0] / 255, (float)backdrop[1] / 255, (float)backdrop[2] / 255, 1);
     imgui_use_opengl(gl->find);
-    return r;
+    return gl;
 }
 
 static void draw_opengl(void *opened, const scene *s, void *pixels) {
-    opengl_state *r = opened;
-    r->gl.Clear(GL_COLOR_BUFFER_BIT);
+    const opengl *gl = opened;
+    gl->Clear(GL_COLOR_BUFFER_BIT);
     imgui_draw();
-    r->gl.ReadPixels(0, 0, (GLsizei)s->width, (GLsizei)s->height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
-    r->pixels = pixels;
+    gl->ReadPixels(0, 0, (GLsizei)s->width, (GLsizei)s->height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
 }
 
-/* The back end draws bottom row first. Turning the picture over is not charged to OpenGL. */
 static void close_opengl(void *opened) {
-    opengl_state *r = opened;
-    for (size_t y = 0; y < r->height / 2; y++) {
-        uint32_t *top = r->pixels + y * r->width, *bottom = r->pixels + (r->height - 1 - y) * r->width;
-        for (size_t x = 0; x < r->width; x++) {
-            uint32_t pixel = top[x];
-            top[x] = bottom[x];
-            bottom[x] = pixel;
-        }
-    }
     imgui_destroy();
-    opengl_close(&r->gl);
-    free(r);
+    opengl_close(opened);
+    free(opened);
 }
 
 const renderer imgui_opengl_renderer = {"opengl", open_opengl, draw_opengl, close_opengl};

@@ -1,5 +1,6 @@
 /* A walk down a hall of equal bays, as a game of the fixed-function years would draw it: the solid pieces from near
  * to far, and then the plants. */
+#include "angles.h"
 #include "assets.h"
 #include "staging.h"
 #include "support.h"
@@ -52,7 +53,7 @@ static draw piece(const scene *s, program p, uint32_t shape, uint32_t surface, t
 
 void animate_level(scene *s, uint32_t frame) {
     float time = 0.03f * (float)frame;
-    transform view = seen_from(sinf(time), 2.6f, -3 + 2 * cosf(time), 0.15f * cosf(0.7f * time), -0.04f);
+    transform view = seen_from(sine_of(time), 2.6f, -3 + 2 * cosine_of(time), 0.15f * cosine_of(0.7f * time), -0.04f);
     draw *d = s->draws;
     for (uint32_t bay = 0; bay < BAYS; bay++)
         for (const struct row *r = rows; r < rows + COUNT_OF(rows); r++)

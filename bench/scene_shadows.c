@@ -1,4 +1,5 @@
 /* Turning shapes over a floor, under a sun that moves. */
+#include "angles.h"
 #include "assets.h"
 #include "staging.h"
 
@@ -32,7 +33,7 @@ void animate_shadows(scene *s, uint32_t frame) {
     /* The sun sees a box 56 units wide and 80 deep. The look-up is moved towards it, so that no face shades itself. */
     static const transform sun_to_clip = {{{1 / 28.0f, 0, 0, 0}, {0, 1 / 28.0f, 0, 0}, {0, 0, -1 / 80.0f, 0.5f}}};
     static const transform clip_to_map = {{{0.5f, 0, 0, 0.5f}, {0, -0.5f, 0, 0.5f}, {0, 0, 1, -0.002f}}};
-    float time = 0.03f * (float)frame, sun_yaw = 1 + 0.3f * sinf(time), sun_pitch = -0.9f;
+    float time = 0.03f * (float)frame, sun_yaw = 1 + 0.3f * sine_of(time), sun_pitch = -0.9f;
     transform view = seen_from(0, 17, 22, 0, -0.72f);
     transform sun = combined(sun_to_clip, seen_from(0, 0, 0, sun_yaw, sun_pitch));
     transform sun_to_eye = combined(view, placed(0, 0, 0, 1, sun_yaw, sun_pitch));

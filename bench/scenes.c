@@ -1,4 +1,5 @@
 /* The table of scenes, and those that are made of scattered shapes. */
+#include "angles.h"
 #include "assets.h"
 #include "renderer.h"
 #include "scene_maxwell.h"
@@ -19,7 +20,7 @@ typedef struct pose {
 
 static void set_pose(const scene *s, draw *d, pose p) {
     float aspect = (float)s->width / (float)s->height, unit = p.distance / FOCAL, k = p.radius * unit;
-    float sp = sinf(p.pitch), cp = cosf(p.pitch), sr = sinf(p.roll), cr = cosf(p.roll);
+    float sp = sine_of(p.pitch), cp = cosine_of(p.pitch), sr = sine_of(p.roll), cr = cosine_of(p.roll);
     const float to_world[3][4] = {{k * cr, -k * sr * cp, k * sr * sp, p.x * aspect * unit},
                                   {k * sr, k * cr * cp, -k * cr * sp, p.y * unit},
                                   {0, k * sp, k * cp, -p.distance}};
@@ -30,8 +31,8 @@ static void set_pose(const scene *s, draw *d, pose p) {
 /* Somewhere in the picture, drifting and turning from frame to frame. */
 static pose scattered_pose(uint32_t item, uint32_t frame, float radius) {
     float phase = 6.28f * scatter(item, 0) + 0.03f * (float)frame;
-    return (pose){.x = 1.9f * (scatter(item, 1) - 0.5f) + 0.02f * sinf(phase),
-                  .y = 1.9f * (scatter(item, 2) - 0.5f) + 0.02f * cosf(phase),
+    return (pose){.x = 1.9f * (scatter(item, 1) - 0.5f) + 0.02f * sine_of(phase),
+                  .y = 1.9f * (scatter(item, 2) - 0.5f) + 0.02f * cosine_of(phase),
                   .distance = 10 + 10 * scatter(item, 3),
                   .radius = radius * (0.7f + 0.6f * scatter(item, 4)),
                   .pitch = phase,

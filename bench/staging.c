@@ -1,5 +1,6 @@
 #include "staging.h"
 
+#include "angles.h"
 #include "assets.h"
 #include "support.h"
 
@@ -49,7 +50,7 @@ void add_textures(scene *s, uint32_t count, uint32_t size) {
 }
 
 transform placed(float x, float y, float z, float size, float yaw, float pitch) {
-    float sy = size * sinf(yaw), cy = size * cosf(yaw), sp = sinf(pitch), cp = cosf(pitch);
+    float sy = size * sine_of(yaw), cy = size * cosine_of(yaw), sp = sine_of(pitch), cp = cosine_of(pitch);
     return (transform){{{cy, sy * sp, sy * cp, x}, {0, size * cp, -size * sp, y}, {-sy, cy * sp, cy * cp, z}}};
 }
 

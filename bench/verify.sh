@@ -1,16 +1,19 @@
 #!/bin/sh
 # Usage: verify.sh BUILD [PICTURES]
 # Judges each benchmark scene as OpenGL draws it on EGL's first device, or takes the SCENE-device.png that
-# `bench --record PICTURES --only device` made on another machine. Exit status 1: a pixel is wrong.
+# `bench --record PICTURES --only device` made on another machine. SCENES names fewer.
+# Exit status 1: a pixel is wrong.
 set -eu
 
 build=$1
 work=$build/bench-verify
 pictures=${2:-$work}
 rm -rf "$work"
-"$build/bench" --record "$work" --only goldrast >/dev/null
-"$build/bench" --record "$work" --only llvmpipe >"$work/peer" || echo "going on without llvmpipe"
-[ $# -gt 1 ] || "$build/bench" --record "$work" --only device >"$work/device"
+# shellcheck disable=SC2086 # one word for each scene
+record() { "$build/bench" --record "$work" --only "$1" ${SCENES:-}; }
+record goldrast >/dev/null
+record llvmpipe >"$work/peer" || echo "going on without llvmpipe"
+[ $# -gt 1 ] || record device >"$work/device"
 for name in peer device; do
     [ ! -s "$work/$name" ] || sed -n "1s/^[a-z]*/$name/p" "$work/$name"
 done
@@ -41,6 +44,11 @@ printf "\n$row" scene exact allowed wrong "mean width" "p99 width" "time/render"
 status=0
 for capture in "$work"/*.grc; do
     scene=$(basename "$capture" .grc)
+    case $scene in pbr | raymarch)
+        echo "$scene is not judged: its renderer presents no frame"
+        continue
+        ;;
+    esac
     picture=$pictures/$scene-device.png
     render=$(best_time render "$capture")
     verify=$(best_time verify "$capture" --image "$picture" --json)
