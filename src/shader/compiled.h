@@ -17,6 +17,7 @@ typedef struct gr_compiled {
     /* The executor's alone. */
     struct gr_step *steps;
     uint32_t *step_operands;
+    struct gr_native *native; /* NULL if no step runs generated code */
     uint32_t step_count;
     uint32_t turns_offset; /* word of the workspace where the lanes count their loop turns */
 } gr_compiled;

@@ -1,6 +1,6 @@
 /* Runs a program's steps, and has the kernels that move data and jump. */
-#include "shader/compiled.h"
 #include "shader/kernel.h"
+#include "shader/native.h"
 #include "shader/warp.h"
 
 /* Fills the lanes up to a whole pass with copies of the first quad, or of the first lane. They then behave as real
@@ -12,7 +12,7 @@ GR_INLINE void pad(const gr_machine *machine, uint8_t *lanes) {
     gr_vi copies = gr_quads_join(quads), real = gr_lane_numbers() < (int32_t)(machine->lanes % GR_LANES);
     size_t at = machine->lanes / GR_LANES * sizeof(gr_vi);
     gr_store_i(lanes + at, gr_select_i(real, gr_load_i(lanes + at), copies));
-    if (GR_PASS > 1 && at + sizeof(gr_vi) < machine->bytes) gr_store_i(lanes + at + sizeof(gr_vi), copies);
+    while ((at += sizeof(gr_vi)) < machine->bytes) gr_store_i(lanes + at, copies);
 }
 
 GR_INLINE bool is_padded(const gr_machine *machine) { return machine->bytes != 4 * (size_t)machine->lanes; }
@@ -162,7 +162,7 @@ static bool run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lan
     const gr_listing *listing = &compiled->listing;
     gr_machine machine = {(uint8_t *)workspace,
                           bound->uniforms,
-                          gr_round_up(4 * (size_t)lanes, GR_PASS_BYTES),
+                          gr_round_up(4 * (size_t)lanes, compiled->native ? GR_NATIVE_BYTES : GR_PASS_BYTES),
                           lanes,
                           {listing, bound, workspace + compiled->array_offset}};
     if (listing->array_count > 1) memset(machine.memory.arrays, 0, 4 * gr_array_words(listing, lanes));

@@ -78,11 +78,6 @@ gr_ref gr_graph_spread(gr_graph *graph, gr_ref value) {
     return gr_graph_intern(graph, &(gr_node){.opcode = GR_STEP_COPY, .arg_count = 1, .args = {value}});
 }
 
-/* Whether the operation sees only that an operand is NaN, never its bits. Its result is then canonical too. */
-static bool is_arithmetic(gr_op op) {
-    return op <= GR_OP_DDY && op != GR_OP_NEG && op != GR_OP_ABS && op != GR_OP_FLUSH;
-}
-
 static bool is_product(gr_op op) { return op >= GR_OP_MUL && op <= GR_OP_FMA_ZERO; }
 
 static bool commutes(gr_op op) {
@@ -95,7 +90,7 @@ static gr_ref make(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr_ref c) {
     const gr_node *nodes = graph->nodes;
     gr_node node = {.opcode = op, .arg_count = gr_opcode_find(op)->args, .args = {a, b, c}};
     node.uniform = nodes[a].uniform && nodes[b].uniform && nodes[c].uniform;
-    node.canonical = is_arithmetic(op);
+    node.canonical = gr_is_arithmetic(op);
     node.unsigned_float = op == GR_OP_ABS || op == GR_OP_EXP2 || op == GR_OP_SATURATE ||
                           (is_product(op) && a == b && nodes[c].unsigned_float);
     if (!node.uniform && is_product(op)) node.args[0] = gr_graph_spread(graph, a); /* kernels need one varying factor */
@@ -121,6 +116,13 @@ static gr_ref clamp(gr_graph *graph, gr_ref a, uint32_t limit) {
 static gr_ref skip_times_one(const gr_graph *graph, gr_ref ref) {
     const gr_node *node = &graph->nodes[ref];
     return node->opcode == GR_OP_MUL && gr_graph_is(graph, node->args[1], ONE_BITS) ? node->args[0] : ref;
+}
+
+/* A denormal and a zero compare alike with any constant that is neither. */
+static gr_ref skip_flush(const gr_graph *graph, gr_ref ref, gr_ref compared_with) {
+    const gr_node *node = &graph->nodes[ref], *other = &graph->nodes[compared_with];
+    bool harmless = other->opcode == GR_CODE_CONSTANT && (other->immediates[0] & GR_INFINITY_BITS) && !graph->on_ranges;
+    return node->opcode == GR_OP_FLUSH && harmless ? node->args[0] : ref;
 }
 
 static gr_ref negate(gr_graph *graph, gr_ref a) { return gr_graph_operate(graph, GR_OP_NEG, a, 0, 0); }
@@ -178,6 +180,31 @@ static gr_ref simplify_float(gr_graph *graph, gr_op op, gr_ref a, gr_ref b) {
     return make(graph, op, a, b, 0);
 }
 
+/* The second operand of a node, if it is this operation with a constant; else 0. */
+static uint32_t constant_operand(const gr_graph *graph, gr_ref ref, gr_op op) {
+    const gr_node *node = &graph->nodes[ref];
+    if (node->opcode != op || graph->nodes[node->args[1]].opcode != GR_CODE_CONSTANT) return 0;
+    return graph->nodes[node->args[1]].immediates[0];
+}
+
+static gr_ref with_constant(gr_graph *graph, gr_op op, gr_ref a, uint32_t bits) {
+    return gr_graph_operate(graph, op, a, gr_graph_constant(graph, bits), 0);
+}
+
+/* Machine code finds a word of an array as ((index << k) + offset & ~3) >> 2. The part of the offset that cannot carry
+ * is added last, so that the words of one vector share an index, and then a gather. */
+static gr_ref simplify_shift_right(gr_graph *graph, gr_ref a, gr_ref b) {
+    if (graph->nodes[b].opcode != GR_CODE_CONSTANT || graph->on_ranges) return make(graph, GR_OP_SHR, a, b, 0);
+    uint32_t shift = graph->nodes[b].immediates[0] & 31, kept = constant_operand(graph, a, GR_OP_AND);
+    gr_ref inner = graph->nodes[a].args[0];
+    if (kept && ~kept >> shift == 0) return gr_graph_operate(graph, GR_OP_SHR, inner, b, 0);
+    uint32_t offset = constant_operand(graph, a, GR_OP_IADD);
+    uint32_t low = offset & ((1u << (constant_operand(graph, inner, GR_OP_SHL) & 31)) - 1);
+    if (!low) return make(graph, GR_OP_SHR, a, b, 0);
+    gr_ref start = make(graph, GR_OP_SHR, with_constant(graph, GR_OP_IADD, inner, offset - low), b, 0);
+    return with_constant(graph, GR_OP_IADD, start, low >> shift);
+}
+
 static gr_ref simplify_integer(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr_ref c) {
     const gr_node *x = &graph->nodes[a];
     switch (op) {
@@ -185,16 +212,14 @@ static gr_ref simplify_integer(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr
     case GR_OP_ISUB:
     case GR_OP_XOR:
     case GR_OP_SHL:
-    case GR_OP_SHR:
     case GR_OP_SAR: return b == 0 ? a : make(graph, op, a, b, c);
+    case GR_OP_SHR: return b == 0 ? a : simplify_shift_right(graph, a, b);
     case GR_OP_IMUL: return b == 0 ? 0 : gr_graph_is(graph, b, 1) ? a : make(graph, op, a, b, c);
     case GR_OP_AND: return b == 0 ? 0 : a == b || gr_graph_is(graph, b, UINT32_MAX) ? a : make(graph, op, a, b, c);
     case GR_OP_OR: return b == 0 || a == b ? a : gr_graph_is(graph, b, UINT32_MAX) ? b : make(graph, op, a, b, c);
     case GR_OP_NOT: return x->opcode == GR_OP_NOT ? x->args[0] : make(graph, op, a, b, c);
     case GR_OP_INE: /* of a boolean and zero */
-        if (b == 0 &&
-            ((x->opcode >= GR_OP_EQ && x->opcode <= GR_OP_LE) || (x->opcode >= GR_OP_IEQ && x->opcode <= GR_OP_ULE)))
-            return a;
+        if (b == 0 && gr_is_comparison(x->opcode)) return a;
         break;
     case GR_OP_SELECT:
         if (x->opcode == GR_CODE_CONSTANT || b == c) return a ? b : c;
@@ -216,7 +241,7 @@ gr_ref gr_graph_operate(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr_ref c)
     bool derivative = op == GR_OP_DDX || op == GR_OP_DDY;
     if (x->opcode == GR_CODE_CONSTANT && y->opcode == GR_CODE_CONSTANT && z->opcode == GR_CODE_CONSTANT && !derivative)
         return gr_graph_constant(graph, gr_evaluate(op, x->immediates[0], y->immediates[0], z->immediates[0]));
-    if (is_arithmetic(op)) {
+    if (gr_is_arithmetic(op)) {
         a = skip_times_one(graph, a);
         b = skip_times_one(graph, b);
         c = skip_times_one(graph, c);
@@ -227,5 +252,9 @@ gr_ref gr_graph_operate(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr_ref c)
         b = first;
     }
     if (is_product(op)) return simplify_product(graph, op, a, b, c);
+    if (op >= GR_OP_EQ && op <= GR_OP_LE) {
+        a = skip_flush(graph, a, b);
+        b = skip_flush(graph, b, a);
+    }
     return op <= GR_OP_LE ? simplify_float(graph, op, a, b) : simplify_integer(graph, op, a, b, c);
 }

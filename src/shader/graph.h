@@ -26,6 +26,7 @@ typedef struct gr_node {
     bool uniform;        /* the same in all lanes, and so computed once for a draw */
     bool canonical;      /* if a NaN, then GR_NAN_BITS */
     bool unsigned_float; /* the sign bit is clear */
+    bool lane_mask;      /* a cell that holds only masks */
     bool hidden;         /* made in a branch that has ended */
     bool root;           /* needed for its effect */
     bool live;
@@ -64,6 +65,20 @@ gr_ref gr_graph_spread(gr_graph *graph, gr_ref value);
 
 static inline bool gr_graph_is(const gr_graph *graph, gr_ref ref, uint32_t bits) {
     return graph->nodes[ref].opcode == GR_CODE_CONSTANT && graph->nodes[ref].immediates[0] == bits;
+}
+
+static inline bool gr_is_step(const gr_node *node) {
+    return node->live && !node->uniform && node->opcode != GR_CODE_INPUT && node->opcode != GR_STEP_PART &&
+           node->opcode != GR_STEP_LABEL;
+}
+
+/* Whether the operation sees only that an operand is NaN, never its bits. Its result is then canonical too. */
+static inline bool gr_is_arithmetic(uint32_t op) {
+    return op <= GR_OP_DDY && op != GR_OP_NEG && op != GR_OP_ABS && op != GR_OP_FLUSH;
+}
+
+static inline bool gr_is_comparison(uint32_t op) {
+    return (op >= GR_OP_EQ && op <= GR_OP_LE) || (op >= GR_OP_IEQ && op <= GR_OP_ULE);
 }
 
 void gr_graph_lower(gr_graph *graph);

@@ -223,6 +223,7 @@ static void lower_loop(lowering *l, scope *outer, uint32_t at) {
     if (!inner.variables) return;
     scope body = {at + 1, l->listing->instructions[at].end, &inner, inner.running, 0};
     make_loop_cells(l, &inner, &body);
+    graph->nodes[inner.running].lane_mask = graph->nodes[inner.continued].lane_mask = true;
     gr_ref head = control(l, (gr_node){.opcode = GR_STEP_LABEL});
     leave_turn(l, &inner,
                control(l, (gr_node){.opcode = GR_STEP_TURN, .arg_count = 2, .args = {graph->turns, inner.running}}),

@@ -1,20 +1,29 @@
 #include "base/error.h"
 #include "base/fpmode.h"
-#include "shader/graph.h"
+#include "base/settings.h"
+#include "shader/native.h"
 #include "shader/warp.h"
 
 #include <stdlib.h>
 
-static gr_status optimise(gr_compiled *compiled, const gr_kernels *kernels) {
+static gr_status optimise(gr_compiled *compiled, const gr_kernels *kernels, gr_isa isa, bool generates) {
     gr_fpmode mode = gr_fpmode_enter(); /* for folding constants */
     gr_graph graph;
     gr_graph_init(&graph, &compiled->listing);
     if (graph.status == GR_OK) gr_graph_lower(&graph);
     if (graph.status == GR_OK) gr_graph_fuse(&graph);
     if (graph.status == GR_OK && !gr_graph_schedule(&graph, kernels, compiled)) graph.status = GR_ERR_MEMORY;
+    if (graph.status == GR_OK && generates) gr_native_generate(&graph, isa, compiled);
     gr_graph_free(&graph);
     gr_fpmode_leave(mode);
     return graph.status;
+}
+
+static gr_status read_codegen_setting(bool *generates, gr_error *error) {
+    const char *text = gr_setting("GOLDRAST_CODEGEN");
+    *generates = !text || strcmp(text, "1") == 0;
+    if (*generates || strcmp(text, "0") == 0) return GR_OK;
+    return gr_fail(error, GR_ERR_INVALID, "GOLDRAST_CODEGEN is \"%s\"; use 0 or 1", text);
 }
 
 /* The oracle also takes a fragment shader with effects, whose quads must run one after another, and a shader that
@@ -22,8 +31,10 @@ static gr_status optimise(gr_compiled *compiled, const gr_kernels *kernels) {
 static gr_status prepare(gr_compiled *compiled, gr_isa isa, gr_error *error) {
     static const gr_kernels *const kernels[GR_ISA_COUNT] = {GR_ISA_ROWS(gr_shader_kernels)};
     const gr_shader_info *info = &compiled->listing.info;
+    bool generates = false;
+    GR_TRY(read_codegen_setting(&generates, error));
     if ((uint32_t)isa < GR_ISA_COUNT && kernels[isa] && !(info->stage == GR_STAGE_FRAGMENT && info->has_effects)) {
-        gr_status status = optimise(compiled, kernels[isa]);
+        gr_status status = optimise(compiled, kernels[isa], isa, generates);
         if (status == GR_OK) return GR_OK;
         if (status == GR_ERR_MEMORY)
             return gr_fail(error, GR_ERR_MEMORY, "no memory to optimise a shader of %" PRIu32 " instructions",
@@ -44,8 +55,9 @@ gr_status gr_program_create(gr_shader_code code, gr_isa isa, gr_program **progra
         compiled->program =
             (gr_program){.info = listing->info, .inputs = compiled->inputs, .outputs = compiled->outputs};
         compiled->program.group_lanes = listing->group_lanes;
-        compiled->port_words =
-            listing->info.stage == GR_STAGE_COMPUTE ? (uint32_t)gr_round_up(listing->group_lanes, 16) : GR_BATCH;
+        compiled->port_words = listing->info.stage == GR_STAGE_COMPUTE
+                                   ? (uint32_t)gr_round_up(listing->group_lanes, GR_NATIVE_LANES)
+                                   : GR_BATCH;
         status = prepare(compiled, isa, error);
     }
     if (status == GR_OK)
@@ -62,6 +74,7 @@ void gr_program_destroy(gr_program *program) {
     free(compiled->uniforms.constants);
     free(compiled->uniforms.copies);
     free(compiled->uniforms.steps);
+    gr_native_destroy(compiled->native);
     free(compiled->steps);
     free(compiled->step_operands);
     free(compiled);

@@ -22,18 +22,13 @@ static bool is_wide(const gr_node *node) {
            node->opcode == GR_STEP_NORMALIZE || gr_is_warp_op(node->opcode);
 }
 
-static bool is_step(const gr_node *node) {
-    return node->live && !node->uniform && node->opcode != GR_CODE_INPUT && node->opcode != GR_STEP_PART &&
-           node->opcode != GR_STEP_LABEL;
-}
-
 static census take_census(const gr_graph *graph) {
     census count = {0};
     for (gr_ref ref = 0; ref < graph->count; ref++) {
         gr_node *node = &graph->nodes[ref];
         if (node->opcode == GR_STEP_LABEL) node->place = (uint32_t)count.steps;
         if (!node->live) continue;
-        count.steps += is_step(node);
+        count.steps += gr_is_step(node);
         count.wide_places += is_wide(node) ? 4 + node->arg_count : 0;
         count.scalars += node->uniform;
         count.values++;
@@ -104,7 +99,7 @@ static void find_last_uses(const gr_graph *graph) {
     for (gr_ref ref = 1; ref < graph->count; ref++) {
         const gr_node *node = &nodes[ref];
         if (node->opcode == GR_STEP_LABEL && node->jump) loops[depth++] = ref;
-        if (!is_step(node)) continue;
+        if (!gr_is_step(node)) continue;
         for (uint32_t i = 0; i < node->arg_count; i++) note_use(nodes, node->args[i], ref, loops, depth);
         note_use(nodes, node->cell, ref, loops, depth);
         if (node->opcode == GR_STEP_JUMP_IF_ANY && depth) depth--;
@@ -140,7 +135,7 @@ static void give_registers(const gr_graph *graph, register_file *file) {
             file->spare[file->spare_count++] = nodes[value].place;
         if (node->cell)
             node->place = nodes[node->cell].place;
-        else if ((is_step(node) && !wide && !jumps) || (node->live && node->opcode == GR_CODE_INPUT))
+        else if ((gr_is_step(node) && !wide && !jumps) || (node->live && node->opcode == GR_CODE_INPUT))
             take_register(file, ref, ref);
     }
 }
@@ -178,7 +173,7 @@ static void write_steps(const gr_graph *graph, const gr_kernels *kernels, gr_ste
     uint32_t count = 0;
     for (gr_ref ref = 1; ref < graph->count; ref++) {
         const gr_node *node = &nodes[ref];
-        if (!is_step(node)) continue;
+        if (!gr_is_step(node)) continue;
         gr_step *step = &steps[count];
         *step = (gr_step){.to = node->place,
                           .arg_count = (uint8_t)node->arg_count,

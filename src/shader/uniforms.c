@@ -37,7 +37,7 @@ static void copy_whole_blocks(const gr_uniform_plan *plan, const gr_uniform_bloc
     memset(bound + plan->scalar_count, 0, 4 * (size_t)(next - plan->scalar_count));
     GR_EACH_BIT(number, plan->whole_mask) {
         block_words block = find_block(blocks, count, number);
-        uint32_t *entry = bound + plan->scalar_count + 2 * (size_t)number;
+        uint32_t *entry = bound + gr_block_entry(plan, number);
         entry[0] = next + GR_BLOCK_MARGIN;
         entry[1] = block.count;
         memset(bound + next, 0, GR_BLOCK_MARGIN * sizeof *bound);

@@ -29,10 +29,15 @@ typedef struct gr_uniform_plan {
 size_t gr_uniforms_bytes(const gr_uniform_plan *plan, const gr_uniform_block *blocks, uint32_t count);
 void gr_uniforms_bind(const gr_uniform_plan *plan, const gr_uniform_block *blocks, uint32_t count, uint32_t *bound);
 
+/* The bound word that says where the copy of a block starts. The next has its count of words. */
+static inline uint32_t gr_block_entry(const gr_uniform_plan *plan, uint32_t block) {
+    return plan->scalar_count + 2 * block;
+}
+
 /* The copy of a block in `whole_mask`. */
 static inline const uint32_t *gr_bound_block(const gr_uniform_plan *plan, const uint32_t *bound, uint32_t block,
                                              uint32_t *words) {
-    const uint32_t *entry = bound + plan->scalar_count + 2 * (size_t)block;
+    const uint32_t *entry = bound + gr_block_entry(plan, block);
     *words = entry[1];
     return bound + entry[0];
 }

@@ -96,6 +96,31 @@ void run_code(gr_shader_code code, gr_isa isa, bench *b) {
     gr_program_destroy(program);
 }
 
+static void expect_same(gr_shader_code code, gr_isa isa, const bench *start, const bench *expected, uint32_t seed) {
+    static bench got;
+    got = *start;
+    run_code(code, isa, &got);
+    if (memcmp(&got, expected, offsetof(bench, finished)) == 0 && got.finished == expected->finished) return;
+    char *text = NULL;
+    gr_shader_disassemble(code, &text, NULL);
+    cr_assert_fail("seed %u differs on %s, with GOLDRAST_CODEGEN=%s:\n%.900s", seed, gr_isa_name(isa),
+                   getenv("GOLDRAST_CODEGEN"), text);
+}
+
+void expect_same_everywhere(gr_shader_code code, const bench *start, uint32_t seed) {
+    static bench expected;
+    expected = *start;
+    run_code(code, GR_ISA_SCALAR, &expected);
+    EACH_ISA(isa) {
+        if (isa == GR_ISA_AVX2 || isa == GR_ISA_AVX512) {
+            setenv("GOLDRAST_CODEGEN", "0", 1);
+            expect_same(code, isa, start, &expected, seed);
+        }
+        setenv("GOLDRAST_CODEGEN", "1", 1);
+        if (isa != GR_ISA_SCALAR) expect_same(code, isa, start, &expected, seed);
+    }
+}
+
 /* Half the benches have ordinary numbers alone, since one NaN sends the rest of a batch down the careful path. */
 void random_bench(rng *r, gr_stage stage, bench *b) {
     *b = (bench){.lanes = 1 + rng_below(r, rng_one_in(r, 16) ? GR_BATCH : 40), .group = {1, 0, 7}};

@@ -44,6 +44,9 @@ gr_program *compile(gr_shader_code code, gr_isa isa);
 void run_program(const gr_program *program, bench *b);
 void run_code(gr_shader_code code, gr_isa isa, bench *b);
 
+/* Against the oracle: every instruction set, with generated code and without. A failure names `seed`. */
+void expect_same_everywhere(gr_shader_code code, const bench *start, uint32_t seed);
+
 void random_bench(rng *r, gr_stage stage, bench *b);
 
 #endif

@@ -3,21 +3,6 @@
 
 #include <stdlib.h>
 
-static void expect_same_everywhere(gr_shader_code code, const bench *start, uint32_t seed) {
-    static bench expected, got;
-    expected = *start;
-    run_code(code, GR_ISA_SCALAR, &expected);
-    EACH_ISA(isa) {
-        if (isa == GR_ISA_SCALAR) continue;
-        got = *start;
-        run_code(code, isa, &got);
-        if (memcmp(&got, &expected, offsetof(bench, finished)) == 0 && got.finished == expected.finished) continue;
-        char *text = NULL;
-        gr_shader_disassemble(code, &text, NULL);
-        cr_assert_fail("seed %u differs on %s:\n%.900s", seed, gr_isa_name(isa), text);
-    }
-}
-
 static void compare_random_shaders(gr_stage stage, uint32_t count) {
     static bench start;
     for (uint32_t seed = 0; seed < count; seed++) {
