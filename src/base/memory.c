@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* aligned_alloc is missing on Windows and cannot give untouched zero pages, so the byte before the block holds its
@@ -38,18 +39,62 @@ typedef struct gr_arena_block {
 
 enum { BLOCK_BYTES = 512 * 1024, ARENA_ALIGN = 16 };
 
+struct gr_depot {
+    pthread_mutex_t lock;
+    gr_arena_block *spare;
+};
+
+static void push(gr_arena_block **list, gr_arena_block *block) {
+    block->next = *list;
+    *list = block;
+}
+
+static gr_arena_block *pop(gr_arena_block **list) {
+    gr_arena_block *block = *list;
+    if (block) *list = block->next;
+    return block;
+}
+
+gr_depot *gr_depot_create(void) {
+    gr_depot *depot = calloc(1, sizeof *depot);
+    if (depot) pthread_mutex_init(&depot->lock, NULL);
+    return depot;
+}
+
+void gr_depot_destroy(gr_depot *depot) {
+    if (!depot) return;
+    while (depot->spare) gr_aligned_free(pop(&depot->spare));
+    pthread_mutex_destroy(&depot->lock);
+    free(depot);
+}
+
+static gr_arena_block *take_spare(gr_arena *arena) {
+    if (arena->spare || !arena->depot) return pop(&arena->spare);
+    pthread_mutex_lock(&arena->depot->lock);
+    gr_arena_block *block = pop(&arena->depot->spare);
+    pthread_mutex_unlock(&arena->depot->lock);
+    return block;
+}
+
+static void keep_spare(gr_arena *arena, gr_arena_block *block) {
+    if (!arena->spare || !arena->depot) {
+        push(&arena->spare, block);
+        return;
+    }
+    pthread_mutex_lock(&arena->depot->lock);
+    push(&arena->depot->spare, block);
+    pthread_mutex_unlock(&arena->depot->lock);
+}
+
 static bool start_block(gr_arena *arena, size_t size) {
-    gr_arena_block *block = arena->spare;
-    if (block && size <= BLOCK_BYTES) {
-        arena->spare = block->next;
-    } else {
+    gr_arena_block *block = size <= BLOCK_BYTES ? take_spare(arena) : NULL;
+    if (!block) {
         size = size > BLOCK_BYTES ? size : BLOCK_BYTES;
         block = gr_aligned_calloc(GR_ALIGN + size);
         if (!block) return false;
         block->size = size;
     }
-    block->next = arena->used;
-    arena->used = block;
+    push(&arena->used, block);
     arena->next = (uint8_t *)block + GR_ALIGN;
     arena->left = block->size;
     return true;
@@ -73,24 +118,16 @@ void *gr_arena_copy(gr_arena *arena, const void *data, size_t size) {
 }
 
 void gr_arena_reset(gr_arena *arena) {
-    gr_arena_block *spare = arena->spare;
-    for (gr_arena_block *block = arena->used, *next; block; block = next) {
-        next = block->next;
-        if (block->size > BLOCK_BYTES) {
+    for (gr_arena_block *block; (block = pop(&arena->used));) {
+        if (block->size > BLOCK_BYTES)
             gr_aligned_free(block);
-        } else {
-            block->next = spare;
-            spare = block;
-        }
+        else
+            keep_spare(arena, block);
     }
-    *arena = (gr_arena){.spare = spare};
+    *arena = (gr_arena){.spare = arena->spare, .depot = arena->depot};
 }
 
 void gr_arena_free(gr_arena *arena) {
     gr_arena_reset(arena);
-    for (gr_arena_block *block = arena->spare, *next; block; block = next) {
-        next = block->next;
-        gr_aligned_free(block);
-    }
-    arena->spare = NULL;
+    while (arena->spare) gr_aligned_free(pop(&arena->spare));
 }

@@ -14,9 +14,17 @@ void gr_aligned_free(void *block);
 /* Makes room for `count` items in the malloc'd array whose pointer is at `items_pointer`. New items are zero. */
 bool gr_reserve(void *items_pointer, size_t *capacity, size_t count, size_t item_size);
 
+/* Spare blocks that the arenas of several threads share, so that each need not keep the most that it ever used. */
+typedef struct gr_depot gr_depot;
+
+/* NULL if out of memory. */
+gr_depot *gr_depot_create(void);
+void gr_depot_destroy(gr_depot *depot);
+
 /* Memory that is handed out in order and given back all at once. All zeros is an empty arena. */
 typedef struct gr_arena {
     struct gr_arena_block *used, *spare;
+    gr_depot *depot; /* NULL: it keeps all its spare blocks; otherwise only one */
     uint8_t *next;
     size_t left;  /* bytes at `next` */
     size_t total; /* bytes handed out since the last reset */

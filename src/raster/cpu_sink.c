@@ -192,13 +192,14 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
                  gr_stage_reads(cpu, &desc->fragment, GR_STAGE_FRAGMENT, &written);
     if (cpu->variant) in_order = false; /* it has no oracle, but must end sorted runs at the same draws */
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
-    if (alone || gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
+    if (alone || gr_pass_is_full(&cpu->pass) || !gr_pass_admits(&cpu->pass, fragment)) gr_pass_flush(&cpu->pass);
     aim(cpu, &desc->framebuffer, in_order);
     const gr_plan *plan = gr_bind_draw(cpu, desc, &written);
     cpu->exhausted |= !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true);
     if (!cpu->exhausted && !gr_bounds_empty(plan->bounds))
         cpu->exhausted = !gr_pass_add_draw(&cpu->pass, plan, desc->sorted ? &desc->sort_key : NULL);
     if (alone) gr_pass_flush(&cpu->pass);
+    gr_pass_run_ahead(&cpu->pass);
     return gr_cpu_check_memory(cpu, error);
 }
 
@@ -219,30 +220,32 @@ static gr_status execute(gr_sink *sink, const gr_command *command, gr_error *err
     static const struct {
         gr_status (*run)(gr_cpu *cpu, const gr_command *command, gr_error *error);
         bool may_continue_run; /* of sorted draws */
+        bool may_overlap;      /* with a pass that runs ahead */
     } commands[GR_COMMAND_COUNT] = {
-        [GR_COMMAND_CREATE_BUFFER] = {create, true},
-        [GR_COMMAND_CREATE_TEXTURE] = {create, true},
-        [GR_COMMAND_CREATE_SHADER] = {create, true},
-        [GR_COMMAND_CREATE_QUERY] = {create, true},
-        [GR_COMMAND_DESTROY] = {destroy, true},
-        [GR_COMMAND_WRITE_BUFFER] = {write_buffer, true},
-        [GR_COMMAND_WRITE_TEXTURE] = {write_texture, true},
-        [GR_COMMAND_BLIT] = {blit, true},
-        [GR_COMMAND_CLEAR] = {clear, false},
-        [GR_COMMAND_DRAW] = {draw, true},
-        [GR_COMMAND_DRAW_POLYGONS] = {draw_polygons, true},
-        [GR_COMMAND_APPLY_PALETTE] = {apply_palette, true},
-        [GR_COMMAND_DISPATCH] = {gr_cpu_dispatch, false},
-        [GR_COMMAND_PRESENT] = {finish, false},
-        [GR_COMMAND_FINISH] = {finish, false},
-        [GR_COMMAND_READ_BUFFER] = {read_buffer, false},
-        [GR_COMMAND_READ_TEXTURE] = {read_texture, false},
-        [GR_COMMAND_READ_QUERY] = {read_query, false},
-        [GR_COMMAND_SHADE_VERTICES] = {gr_cpu_shade_vertices, false},
-        [GR_COMMAND_CLIP_VERTICES] = {gr_cpu_shade_vertices, false},
+        [GR_COMMAND_CREATE_BUFFER] = {create, true, true},
+        [GR_COMMAND_CREATE_TEXTURE] = {create, true, true},
+        [GR_COMMAND_CREATE_SHADER] = {create, true, true},
+        [GR_COMMAND_CREATE_QUERY] = {create, true, true},
+        [GR_COMMAND_DESTROY] = {destroy, true, true},
+        [GR_COMMAND_WRITE_BUFFER] = {write_buffer, true, true},
+        [GR_COMMAND_WRITE_TEXTURE] = {write_texture, true, false},
+        [GR_COMMAND_BLIT] = {blit, true, false},
+        [GR_COMMAND_CLEAR] = {clear, false, true},
+        [GR_COMMAND_DRAW] = {draw, true, true},
+        [GR_COMMAND_DRAW_POLYGONS] = {draw_polygons, true, true},
+        [GR_COMMAND_APPLY_PALETTE] = {apply_palette, true, false},
+        [GR_COMMAND_DISPATCH] = {gr_cpu_dispatch, false, false},
+        [GR_COMMAND_PRESENT] = {finish, false, false},
+        [GR_COMMAND_FINISH] = {finish, false, false},
+        [GR_COMMAND_READ_BUFFER] = {read_buffer, false, false},
+        [GR_COMMAND_READ_TEXTURE] = {read_texture, false, false},
+        [GR_COMMAND_READ_QUERY] = {read_query, false, false},
+        [GR_COMMAND_SHADE_VERTICES] = {gr_cpu_shade_vertices, false, false},
+        [GR_COMMAND_CLIP_VERTICES] = {gr_cpu_shade_vertices, false, false},
     };
     gr_cpu *cpu = (gr_cpu *)sink;
     if (!commands[command->kind].may_continue_run) gr_pass_end_run(&cpu->pass);
+    if (!commands[command->kind].may_overlap) gr_pass_halt(&cpu->pass);
     return commands[command->kind].run(cpu, command, error);
 }
 

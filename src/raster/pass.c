@@ -19,7 +19,9 @@ gr_status gr_pass_init(gr_pass *pass, uint32_t threads, gr_isa isa, gr_error *er
                                                                    GR_ISA_ROWS(gr_raster_kernels)};
     *pass = (gr_pass){.kernels = kernels[isa], .number = 1, .geometry_round = 1};
     pass->workers = calloc(threads, sizeof *pass->workers);
-    if (!pass->workers) return gr_fail(error, GR_ERR_MEMORY, "out of memory for %" PRIu32 " workers", threads);
+    pass->bin_blocks = gr_depot_create();
+    if (!pass->workers || !pass->bin_blocks)
+        return gr_fail(error, GR_ERR_MEMORY, "out of memory for %" PRIu32 " workers", threads);
     pass->threads = threads;
     return gr_pool_create(threads, &pass->pool, error);
 }
@@ -33,16 +35,16 @@ static void free_worker(gr_worker *worker) {
 }
 
 void gr_pass_free(gr_pass *pass) {
-    pass->chunk_count = pass->drawn_count = pass->binned_count = pass->sorted_from = 0;
-    gr_pass_flush(pass);
+    gr_pass_drop(pass);
     gr_pool_destroy(pass->pool);
     for (uint32_t i = 0; i < pass->threads; i++) free_worker(&pass->workers[i]);
+    gr_depot_destroy(pass->bin_blocks);
     gr_arena_free(&pass->arena);
     free(pass->workers);
     free(pass->watcher.commands);
     free(pass->chunks);
-    free(pass->tiles);
-    free(pass->busy_tiles);
+    free(pass->progress.tiles);
+    free(pass->progress.busy_tiles);
 }
 
 void gr_pass_aim(gr_pass *pass, const gr_targets *targets, bool in_order) {
@@ -60,13 +62,15 @@ static int compare_chunks(const void *left, const void *right) {
 void gr_pass_end_run(gr_pass *pass) {
     uint32_t count = pass->chunk_count - pass->sorted_from;
     if (count > 1) {
+        gr_pass_halt(pass);
         qsort(pass->chunks + pass->sorted_from, count, sizeof(gr_chunk), compare_chunks);
-        pass->binned_count = gr_min_u32(pass->binned_count, pass->sorted_from);
+        pass->progress.binned_count = gr_min_u32(pass->progress.binned_count, pass->sorted_from);
     }
     pass->sorted_from = pass->chunk_count;
 }
 
 static bool reserve_chunks(gr_pass *pass, uint32_t count) {
+    if ((size_t)pass->chunk_count + count > pass->chunk_capacity) gr_pass_halt(pass);
     return count <= INT32_MAX - pass->chunk_count &&
            gr_reserve(&pass->chunks, &pass->chunk_capacity, pass->chunk_count + count, sizeof(gr_chunk));
 }
@@ -94,6 +98,8 @@ bool gr_pass_add_draw(gr_pass *pass, const gr_plan *plan, const int64_t *key) {
             .plan = plan, .first = first, .count = gr_min_u32(size, total - first), .key = key ? *key : 0};
         add_chunk(pass, chunk, key);
     }
+    pass->fresh_draws++;
+    pass->may_fail |= gr_can_fail(plan->fragment_shader->program);
     pass->vertex_bytes = larger(pass->vertex_bytes, plan->vertex_bytes);
     pass->workspace_bytes = larger(pass->workspace_bytes, plan->vertex_shader->workspace_bytes);
     pass->workspace_bytes = larger(pass->workspace_bytes, plan->fragment_shader->workspace_bytes);

@@ -19,7 +19,7 @@ gr_status gr_ir_code(const gr_ir *ir, gr_shader_code *code, gr_error *error);
 typedef struct gr_shader_info {
     gr_stage stage;
     uint32_t uniform_mask, texture_mask, buffer_mask, image_mask; /* the slots that it names */
-    bool discards, faults, early_tests;
+    bool discards, faults, loops, early_tests;
     bool has_effects; /* it writes a storage buffer or image */
     bool in_order;    /* its results depend on fragments that are hidden, or on those before */
 } gr_shader_info;

@@ -118,7 +118,7 @@ static gr_status check_branch(validator *v, uint32_t opcode) {
     GR_TRY(within_limit(v, "ifs, loops, breaks and continues", ++v->branches, GR_MAX_BRANCHES));
     if (opcode == GR_CODE_LOOP) {
         v->loop_depth++;
-        v->listing->has_loops = true;
+        v->listing->has_loops = v->listing->info.loops = true;
     }
     if (opcode == GR_CODE_LOOP || opcode == GR_CODE_IF) return open_scope(v);
     return v->loop_depth ? GR_OK : gr_fail(v->error, GR_ERR_INVALID, "it is outside any loop");

@@ -38,3 +38,16 @@ Test(memory, arena_blocks_do_not_overlap) {
     }
     gr_arena_free(&arena);
 }
+
+Test(memory, arenas_share_their_spare_blocks_through_a_depot) {
+    enum { MOST_OF_A_BLOCK = 400 * 1000 };
+    gr_depot *depot = gr_depot_create();
+    gr_arena first = {.depot = depot}, second = {.depot = depot};
+    void *blocks[2] = {gr_arena_alloc(&first, MOST_OF_A_BLOCK), gr_arena_alloc(&first, MOST_OF_A_BLOCK)};
+    gr_arena_reset(&first);
+    cr_assert_eq(gr_arena_alloc(&second, 1), blocks[0]);
+    cr_assert_eq(gr_arena_alloc(&first, 1), blocks[1]);
+    gr_arena_free(&first);
+    gr_arena_free(&second);
+    gr_depot_destroy(depot);
+}

@@ -29,9 +29,13 @@ rig rig_open(gr_isa isa, gr_format color, gr_format depth, uint32_t samples) {
 }
 
 rig rig_open_sink(gr_sink_kind sink, gr_isa isa, gr_format color, gr_format depth, uint32_t samples) {
+    gr_context_desc desc = {.isa = isa, .threads = isa == GR_ISA_SCALAR ? 1 : 3, .sink = sink};
+    return rig_open_context(desc, color, depth, samples);
+}
+
+rig rig_open_context(gr_context_desc desc, gr_format color, gr_format depth, uint32_t samples) {
     rig r = {.depth_format = depth, .samples = samples};
     gr_error error;
-    gr_context_desc desc = {.isa = isa, .threads = isa == GR_ISA_SCALAR ? 1 : 3, .sink = sink};
     cr_assert_eq(gr_context_create(&desc, &r.context, &error), GR_OK, "%s", error.message);
     r.framebuffer.color[0].texture = rig_target(&r, color);
     if (depth != RIG_NO_DEPTH) r.framebuffer.depth.texture = rig_target(&r, depth);

@@ -53,6 +53,7 @@ typedef struct rig {
 
 rig rig_open(gr_isa isa, gr_format color, gr_format depth, uint32_t samples);
 rig rig_open_sink(gr_sink_kind sink, gr_isa isa, gr_format color, gr_format depth, uint32_t samples);
+rig rig_open_context(gr_context_desc desc, gr_format color, gr_format depth, uint32_t samples);
 void rig_close(rig *r);
 gr_texture rig_target(rig *r, gr_format format);
 gr_shader rig_shader(rig *r, gr_ir *ir); /* destroys `ir` */
