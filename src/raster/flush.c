@@ -86,14 +86,14 @@ static void geometry_task(void *data, uint32_t index) {
         return;
     }
     gr_geometry *g = worker->geometry;
-    for (size_t bytes = s->bytes; bytes <= s->most_bytes && goes_on(s);) {
+    while (s->bytes <= s->most_bytes && goes_on(s)) {
         uint32_t taken, end = take_chunks(s, &taken);
         if (taken == end) break;
         size_t before = g->arena.total;
         for (; taken < end && !g->failure; taken++)
             if (!s->pass->chunks[taken].done) gr_geometry_run(g, &s->pass->chunks[taken]);
         if (g->failure) fail_job(s, taken, g->failure);
-        bytes = s->bytes += g->arena.total - before;
+        s->bytes += g->arena.total - before;
     }
 }
 

@@ -64,7 +64,7 @@ static void draw(stream *s, gr_shader shader, bool sorted) {
     double z = rng_below(&s->random, 16) / 16.0;
     rig_vertex corners[4];
     for (int i = 0; i < 4; i++)
-        corners[i] = rig_at(rect.x + (i & 1) * (int)(rect.width % 24), rect.y + i / 2 * (int)(rect.height % 24), z, 1,
+        corners[i] = rig_at(rect.x + (i & 1) * (int)(rect.width % 24), rect.y + (i > 1) * (int)(rect.height % 24), z, 1,
                             rig_grey((float)i));
     rig_draw(&s->rig, desc, corners, 4);
 }
