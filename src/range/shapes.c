@@ -196,7 +196,6 @@ static void keep_unfilled(gr_draft *d) {
     const gr_range_vertex *corners[3] = {d->v[0], d->v[1], d->v[2]};
     bool lines = d->plan->raster.fill_mode == GR_FILL_WIREFRAME;
     gr_facing facing;
-    d->follows_slivers = true; /* one of them may give the slope for the bias */
     if (!gr_draft_triangle(d, false, &facing)) return;
     for (uint32_t i = 0; i < 3; i++) {
         d->v[0] = corners[i];

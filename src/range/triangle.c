@@ -102,7 +102,17 @@ static bool snap_edges(gr_draft *d, const candidates c[3], const gr_triangle *sn
     return certain || !more;
 }
 
+/* Two corners that are one vertex, or copies of one, fall together on every GPU. */
+static bool is_degenerate(const gr_draft *d) {
+    for (int i = 0, j = 2; i < 3; j = i++)
+        if (d->v[i]->at[0] == d->v[j]->at[0] && d->v[i]->at[1] == d->v[j]->at[1] && d->v[i]->at[3] == d->v[j]->at[3] &&
+            (double)d->v[i]->error < GR_SNAP)
+            return true;
+    return false;
+}
+
 static bool snap(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *facing) {
+    if (filled && is_degenerate(d)) return false;
     candidates c[3];
     gr_vertex a = {0}, b = {0}, e = {0}, *corners[3] = {&a, &b, &e};
     for (int i = 0; i < 3; i++) {
@@ -165,6 +175,10 @@ static void note_sliver(gr_draft *d, const gr_clipped *const c[3]) {
     }
 }
 
+static gr_plane arm_of(const gr_clipped *from, const gr_clipped *to) {
+    return (gr_plane){(double)to->y - (double)from->y, (double)to->x - (double)from->x, 0};
+}
+
 /* One triangle of the reference's fan, unless it is out of view. */
 static void measure_piece(gr_draft *d, const gr_clipped *const c[3], gr_range_triangle *t) {
     gr_range_triangle box = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}};
@@ -176,14 +190,25 @@ static void measure_piece(gr_draft *d, const gr_clipped *const c[3], gr_range_tr
         if (low > high) return;
         arm[i] = gr_most(high - first[i], first[i] - low) + GR_PIXEL;
     }
-    gr_plane u = {(double)c[1]->y - first[1], (double)c[1]->x - first[0], 0};
-    gr_plane v = {(double)c[2]->y - first[1], (double)c[2]->x - first[0], 0};
+    gr_plane u = arm_of(c[0], c[1]), v = arm_of(c[0], c[2]);
     double area = gr_size(u.a * v.b - u.b * v.a), around = 2 * (gr_steepness(u) + gr_steepness(v));
     if (area == 0 || misses_view(d, c, u.b * v.a > u.a * v.b ? 1 : -1)) return;
+    t->has_piece = true;
     double least_area = GR_PIXEL * around / (MOST_EXTRAPOLATION - 1);
     if (area < least_area && !d->follows_slivers) note_sliver(d, c), area = least_area;
     t->slivers = gr_most(t->slivers, 1 + GR_PIXEL * around / area);
     t->leverage = gr_most(t->leverage, (gr_change_over(u, arm) + gr_change_over(v, arm)) / area);
+}
+
+/* The largest piece, in view or not, gives an unfilled triangle its facing and its slope. It may have no area. */
+static void measure_largest(const gr_clipped *c, uint32_t count, gr_range_triangle *t) {
+    double largest = 0, slivers = MOST_EXTRAPOLATION;
+    for (uint32_t i = 2; i < count; i++) {
+        gr_plane u = arm_of(&c[0], &c[i - 1]), v = arm_of(&c[0], &c[i]);
+        double area = gr_size(u.a * v.b - u.b * v.a);
+        if (area > largest) largest = area, slivers = 1 + GR_PIXEL * 2 * (gr_steepness(u) + gr_steepness(v)) / area;
+    }
+    t->slivers = gr_most(t->slivers, slivers);
 }
 
 /* Takes the box, and the slivers, from what the reference's clipper leaves. */
@@ -195,6 +220,7 @@ static void measure_pieces(gr_draft *d, gr_range_triangle *t) {
         t->z_most = gr_most(t->z_most, gr_size((double)c[i].z));
     }
     for (uint32_t i = 2; i < count; i++) measure_piece(d, (const gr_clipped *[]){&c[0], &c[i - 1], &c[i]}, t);
+    if (d->plan->raster.fill_mode != GR_FILL_SOLID) measure_largest(c, count, t);
 }
 
 static void add_edges(gr_draft *d, gr_plane possible, gr_plane sure, double margin) {
@@ -257,7 +283,8 @@ static bool clip(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *faci
     if (t->low[0] > t->high[0] || !begin(d, t, 2 * GR_SNAP + error + 2 * clip_error * t->q_most, filled)) return false;
     d->head->in_pieces = true;
     double determinant = find_cofactors(d, t);
-    if (filled && t->cut && determinant == 0) return false; /* it is seen edge on */
+    /* It is seen edge on. Even so, a cut can be snapped off the line and give it an area. */
+    if (filled && !t->has_piece && (is_degenerate(d) || (t->cut && determinant == 0))) return false;
     gr_plane edges[3];
     for (int i = 0; i < 3; i++) edges[i] = gr_plane_sum((gr_plane){0}, t->weight[i], determinant < 0 ? -1 : 1);
     find_weights(t, determinant);
@@ -273,22 +300,13 @@ static bool clip(gr_draft *d, gr_range_triangle *t, bool filled, gr_facing *faci
     return face(d->plan, determinant > 0, certain && (filled || t->slivers < MOST_EXTRAPOLATION - 1), facing);
 }
 
-/* Two corners that are one vertex, or copies of one, fall together on every GPU. */
-static bool is_degenerate(const gr_draft *d) {
-    for (int i = 0, j = 2; i < 3; j = i++)
-        if (d->v[i]->at[0] == d->v[j]->at[0] && d->v[i]->at[1] == d->v[j]->at[1] && d->v[i]->at[3] == d->v[j]->at[3] &&
-            (double)d->v[i]->error < GR_SNAP)
-            return true;
-    return false;
-}
-
 bool gr_draft_triangle(gr_draft *d, bool filled, gr_facing *facing) {
     gr_range_triangle t = {.low = {DBL_MAX, DBL_MAX}, .high = {-DBL_MAX, -DBL_MAX}, .slivers = 1};
     bool whole = true;
     for (int i = 0; i < 3; i++)
         whole &= d->v[i]->in_view && !d->v[i]->may_be_out && d->v[i]->error < MOST_SNAP_ERROR &&
                  !d->g->outcodes[d->numbers[i]];
-    if ((filled && is_degenerate(d)) || !(whole ? snap : clip)(d, &t, filled, facing)) return false;
+    if (!(whole ? snap : clip)(d, &t, filled, facing)) return false;
     gr_draft_values(d, &t, facing);
     if (!filled && !facing->certain) { /* a triangle of no area has no bias */
         facing->bias[0] = gr_least(facing->bias[0], 0);

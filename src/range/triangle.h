@@ -17,6 +17,7 @@ typedef struct gr_range_triangle {
     double leverage;      /* and the roundings of their weights, from a first corner that may be far away */
     double z_most;        /* at their corners */
     bool cut;             /* it cannot be projected whole */
+    bool has_piece;       /* the reference's clipper leaves some area in view */
 } gr_range_triangle;
 
 /* The most that a plane changes within a box. */

@@ -262,6 +262,37 @@ Test(range_geometry, a_draw_with_effects_ends_a_sorted_run_as_in_the_reference) 
     rig_close(&r);
 }
 
+/* The far plane leaves a speck at the first corner. That has no area, and so faces one way in either order. */
+Test(range_geometry, what_clipping_leaves_of_an_unfilled_triangle_may_face_either_way) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    const rig_vertex a = rig_at(20.5, 20.5, 0.9999, 1, rig_grey(1)), b = rig_at(30, 20, 9, 1, rig_grey(1)),
+                     c = rig_at(20, 30, 9, 1, rig_grey(1));
+    for (int i = 0; i < 2; i++) {
+        gr_raster_state raster = {.fill_mode = GR_FILL_POINTS, .point_size = 3, .cull = GR_CULL_BACK};
+        rig_clear(&r, 0, 0);
+        rig_draw(&r, (gr_draw_desc){.raster = raster}, (rig_vertex[]){a, i ? b : c, i ? c : b}, 3);
+        read_ranges(&r);
+        cr_expect_eq(cover_at(20, 20), '?', "order %d", i);
+    }
+    rig_close(&r);
+}
+
+/* Two corners differ only in depth. The far plane cuts an edge at (20.5, 10.5 + 1/768), which snaps to a row of
+ * samples. */
+Test(range_geometry, clipping_can_give_a_degenerate_triangle_an_area) {
+    rig r = open_ranges(GR_ISA_DEFAULT, RIG_NO_DEPTH);
+    const rig_vertex a = rig_at(10.5, 10.5, 0.5, 1, rig_grey(1)), b = rig_at(40.5, 10.5 + SUB, 0.5, 1, rig_grey(1)),
+                     far = rig_at(40.5, 10.5 + SUB, 2, 1, rig_grey(1));
+    rig_clear(&r, 0, 0);
+    rig_draw(&r, (gr_draw_desc){0}, (rig_vertex[]){a, b, far}, 3);
+    expect_reference_inside(&r, 0);
+    rig_clear(&r, 0, 0);
+    rig_draw(&r, (gr_draw_desc){0}, (rig_vertex[]){a, far, far}, 3);
+    read_ranges(&r);
+    cr_expect_eq(cover_at(15, 10), '.', "copies of a vertex are cut alike");
+    rig_close(&r);
+}
+
 Test(range_geometry, hides_only_what_cannot_show) {
     static const struct {
         gr_compare compare;
