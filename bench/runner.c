@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +58,7 @@ void runner_start(runner *r) {
     (void)fflush(stdout);
     (void)signal(SIGPIPE, SIG_IGN); /* a child's death is reported with its cause */
     if (pipe2(down, O_CLOEXEC) != 0 || pipe2(up, O_CLOEXEC) != 0) die("no pipe: %s", strerror(errno));
+    malloc_trim(0); /* or what writing a picture left in the heap would count in the child's peak */
     r->child = fork();
     if (r->child < 0) die("no new process: %s", strerror(errno));
     close(r->child ? down[0] : down[1]);
