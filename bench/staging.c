@@ -34,7 +34,7 @@ void begin_scene(scene *s, uint32_t width, uint32_t height, uint32_t draws, uint
     *s = (scene){.width = width,
                  .height = height,
                  .has_depth = true,
-                 .clear_color = {0.08f, 0.12f, 0.2f, 1},
+                 .clear_color = {20 / 255.0f, 31 / 255.0f, 51 / 255.0f, 1},
                  .program_mask = program_mask,
                  .draws = allocate(draws, sizeof(draw)),
                  .draw_count = draws};
