@@ -15,7 +15,8 @@ typedef struct loop_variable {
 typedef struct loop {
     gr_ref running, continued; /* cells of lane masks; `continued` is 0 in a loop with no continue */
     gr_ref left;               /* on ranges: a cell of the lanes that broke out */
-    gr_ref last_exit;          /* a list, through `jump`, of the jumps to its end */
+    gr_ref last_exit;          /* a list, through `jump`, of the jumps taken when no lane is running */
+    bool whole_turns;          /* it has no such jumps */
     uint32_t leaves;           /* breaks and continues so far */
     uint32_t count;
     loop_variable *variables;
@@ -167,7 +168,7 @@ static void leave_turn(const lowering *l, loop *inner, gr_ref leaving, bool cont
     }
     write_cell(l, inner->running, mask_step(l, GR_OP_XOR, GR_STEP_LEAVE, inner->running, leaving));
     if (gone) write_cell(l, gone, mask_step(l, GR_OP_OR, GR_STEP_JOIN, gone, leaving));
-    if (!inner->continued) inner->last_exit = jump(l, GR_STEP_JUMP_IF_NONE, inner->running, inner->last_exit);
+    if (!inner->whole_turns) inner->last_exit = jump(l, GR_STEP_JUMP_IF_NONE, inner->running, inner->last_exit);
     land(l, leaving);
     inner->leaves++;
     for (uint32_t i = 0; i < inner->count; i++) {
@@ -215,6 +216,26 @@ static void end_turn(lowering *l, const loop *inner, gr_ref head) {
     write_cell(l, inner->continued, new_cell(l, 0));
 }
 
+static bool reads_other_lanes(const lowering *l, const scope *body) {
+    for (uint32_t at = body->first; at < body->end; at++) {
+        uint32_t opcode = l->listing->instructions[at].opcode;
+        if (opcode == GR_OP_DDX || opcode == GR_OP_DDY || opcode == GR_CODE_LOOKUP || gr_is_warp_op(opcode))
+            return true;
+    }
+    return false;
+}
+
+static void land_exits(const lowering *l, loop *inner) {
+    gr_ref label = control(l, (gr_node){.opcode = GR_STEP_LABEL});
+    while (inner->last_exit) {
+        gr_node *exit = &l->graph->nodes[inner->last_exit];
+        inner->last_exit = exit->jump;
+        exit->jump = label;
+    }
+}
+
+/* When no lane is running, a loop ends, or skips to the end of the turn if lanes may have continued. Skipping leaves
+ * rubbish in the lanes that broke out, so it is not done where their neighbours could read that. */
 static void lower_loop(lowering *l, scope *outer, uint32_t at) {
     gr_graph *graph = l->graph;
     gr_ref awake = awake_lanes(l, outer);
@@ -223,21 +244,18 @@ static void lower_loop(lowering *l, scope *outer, uint32_t at) {
     if (!inner.variables) return;
     scope body = {at + 1, l->listing->instructions[at].end, &inner, inner.running, 0};
     make_loop_cells(l, &inner, &body);
+    inner.whole_turns = inner.continued && (graph->on_ranges || reads_other_lanes(l, &body));
     graph->nodes[inner.running].lane_mask = graph->nodes[inner.continued].lane_mask = true;
     gr_ref head = control(l, (gr_node){.opcode = GR_STEP_LABEL});
     leave_turn(l, &inner,
                control(l, (gr_node){.opcode = GR_STEP_TURN, .arg_count = 2, .args = {graph->turns, inner.running}}),
                false);
     lower_scope(l, &body);
+    if (inner.continued && !inner.whole_turns) land_exits(l, &inner);
     end_turn(l, &inner, head);
-    gr_ref back = jump(l, GR_STEP_JUMP_IF_ANY, inner.running, head),
-           end = control(l, (gr_node){.opcode = GR_STEP_LABEL});
+    gr_ref back = jump(l, GR_STEP_JUMP_IF_ANY, inner.running, head);
     graph->nodes[head].jump = back;
-    for (gr_ref exit = inner.last_exit; exit;) {
-        gr_ref earlier = graph->nodes[exit].jump;
-        graph->nodes[exit].jump = end;
-        exit = earlier;
-    }
+    land_exits(l, &inner);
     hide_after(l, head);
     free(inner.variables);
 }
