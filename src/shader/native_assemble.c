@@ -1,6 +1,6 @@
 /* Turns a routine into machine code. A value fills a bank of GR_NATIVE_VECTORS registers, and each operation is one
  * instruction for each of them. When banks run out, the value that is needed last goes to memory. At a label every
- * value is in memory. */
+ * value is in memory. A constant or a uniform takes only the last register of its bank, which is overwritten last. */
 #include "shader/routine.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ typedef struct assembler {
 /* Where the vectors of a value are. */
 typedef struct location {
     gr_x86_operand first;
-    uint32_t stride; /* of memory */
+    uint32_t stride; /* in bytes or registers */
 } location;
 
 static bool is_repeated(const gr_temp_info *temp) {
@@ -63,7 +63,9 @@ static void find_next_uses(const gr_routine *r) {
     }
 }
 
-static location in_bank(uint32_t bank) { return (location){{.number = (uint8_t)(bank * GR_NATIVE_VECTORS)}, 0}; }
+static location in_bank(uint32_t bank) { return (location){{.number = (uint8_t)(bank * GR_NATIVE_VECTORS)}, 1}; }
+
+static const location UNUSED = {{0}, 0};
 
 static location at_home(const gr_temp_info *temp) {
     uint8_t base = temp->home == GR_HOME_WORKSPACE ? WORKSPACE : temp->home == GR_HOME_CONSTANT ? CONSTANTS : FRAME;
@@ -74,7 +76,7 @@ static gr_x86_operand vector_of(location where, uint32_t i) {
     if (where.first.in_memory)
         where.first.offset += i * where.stride;
     else
-        where.first.number += (uint8_t)i;
+        where.first.number += (uint8_t)(i * where.stride);
     return where.first;
 }
 
@@ -86,14 +88,14 @@ static uint32_t bank_of(const assembler *s, gr_temp temp) {
 
 static location locate(const assembler *s, gr_temp temp) {
     uint32_t bank = bank_of(s, temp);
-    return bank == NO_BANK ? at_home(&s->r->temps[temp]) : in_bank(bank);
+    const gr_temp_info *info = &s->r->temps[temp];
+    if (bank == NO_BANK) return at_home(info);
+    return is_repeated(info) ? (location){vector_of(in_bank(bank), GR_NATIVE_VECTORS - 1), 0} : in_bank(bank);
 }
 
-/* `a` is a bank, or NO_BANK; so is the immediate of a blend. */
-static void repeat(const assembler *s, gr_x86_op op, uint32_t to, uint32_t a, location b, uint32_t immediate) {
+static void repeat(const assembler *s, gr_x86_op op, uint32_t bank, location a, location b) {
     for (uint32_t i = 0; i < GR_NATIVE_VECTORS; i++)
-        gr_x86_vector(s->code, op, to * GR_NATIVE_VECTORS + i, a == NO_BANK ? 0 : a * GR_NATIVE_VECTORS + i,
-                      vector_of(b, i), op == GR_X86_BLEND ? immediate * GR_NATIVE_VECTORS + i : immediate);
+        gr_x86_vector(s->code, op, bank * GR_NATIVE_VECTORS + i, vector_of(a, i).number, vector_of(b, i), 0);
 }
 
 static void give_slot(assembler *s, gr_temp_info *temp) {
@@ -114,7 +116,7 @@ static void save(assembler *s, uint32_t bank, uint32_t from) {
     if (!must_save(s, bank, from)) return;
     gr_temp_info *temp = &s->r->temps[s->held[bank]];
     if (temp->home == GR_HOME_NONE) give_slot(s, temp);
-    repeat(s, GR_X86_STORE, bank, NO_BANK, at_home(temp), 0);
+    repeat(s, GR_X86_STORE, bank, UNUSED, at_home(temp));
     s->unsaved[bank] = false;
 }
 
@@ -134,26 +136,35 @@ static uint32_t ease_of_emptying(const assembler *s, uint32_t bank) {
     return NEVER + 1 + is_operand(s, s->held[bank]);
 }
 
-/* A result may take the bank of an operand, and another operand may not. */
+/* Only a result may take the bank of an operand. An FMA starts from what the bank holds, so that must be whole. */
+static bool may_take(const assembler *s, uint32_t bank, bool for_result) {
+    if (!is_operand(s, s->held[bank])) return true;
+    return for_result && !(s->r->operations[s->now].op == GR_DO_FMA && is_repeated(&s->r->temps[s->held[bank]]));
+}
+
 static uint32_t empty_bank(assembler *s, bool for_result) {
     uint32_t best = NO_BANK;
     for (uint32_t bank = 0; bank < BANKS; bank++)
-        if ((for_result || !is_operand(s, s->held[bank])) &&
-            (best == NO_BANK || ease_of_emptying(s, bank) > ease_of_emptying(s, best)))
+        if (may_take(s, bank, for_result) && (best == NO_BANK || ease_of_emptying(s, bank) > ease_of_emptying(s, best)))
             best = bank;
     save(s, best, s->now + 1);
     s->held[best] = 0;
     return best;
 }
 
-static uint32_t load(assembler *s, gr_temp temp) {
-    uint32_t bank = bank_of(s, temp);
-    if (bank != NO_BANK) return bank;
-    bank = empty_bank(s, false);
-    repeat(s, GR_X86_MOVE, bank, NO_BANK, at_home(&s->r->temps[temp]), 0);
+static location load(assembler *s, gr_temp temp) {
+    if (bank_of(s, temp) != NO_BANK) return locate(s, temp);
+    uint32_t bank = empty_bank(s, false);
     s->held[bank] = temp;
     s->unsaved[bank] = false;
-    return bank;
+    location to = locate(s, temp), from = at_home(&s->r->temps[temp]);
+    for (uint32_t i = 0; i < (to.stride ? GR_NATIVE_VECTORS : 1); i++)
+        gr_x86_vector(s->code, GR_X86_MOVE, vector_of(to, i).number, 0, vector_of(from, i), 0);
+    return to;
+}
+
+static bool fills(location where, uint32_t bank) {
+    return !where.first.in_memory && where.first.number == bank * GR_NATIVE_VECTORS;
 }
 
 static void hold_result(assembler *s, const gr_operation *o, uint32_t bank) {
@@ -179,39 +190,40 @@ static bool prefers_second(const assembler *s, gr_temp a, gr_temp b) {
 static void assemble_plain(assembler *s, const gr_operation *o) {
     gr_temp a = o->args[1] ? o->args[0] : 0, b = o->args[1] ? o->args[1] : o->args[0];
     if (gr_x86_commutes(o->op) && prefers_second(s, a, b)) a = o->args[1], b = o->args[0];
-    uint32_t first = a ? load(s, a) : NO_BANK, immediate = o->args[2] ? load(s, o->args[2]) : o->immediate;
-    uint32_t second_bank = bank_of(s, b);
-    location second = locate(s, b);
+    location first = a ? load(s, a) : UNUSED, third = o->args[2] ? load(s, o->args[2]) : UNUSED, second = locate(s, b);
     uint32_t to = result_bank(s, o);
-    if (o->op != GR_X86_MOVE || to != second_bank) repeat(s, (gr_x86_op)o->op, to, first, second, immediate);
+    if (o->op == GR_X86_MOVE && fills(second, to)) return;
+    for (uint32_t i = 0; i < GR_NATIVE_VECTORS; i++)
+        gr_x86_vector(s->code, (gr_x86_op)o->op, to * GR_NATIVE_VECTORS + i, vector_of(first, i).number,
+                      vector_of(second, i), o->args[2] ? vector_of(third, i).number : o->immediate);
 }
 
-/* An FMA overwrites one operand, and may have one other in memory. */
+/* An FMA overwrites one operand, and may have one other in memory. Without one to overwrite, it copies the addend. */
 static void assemble_fma(assembler *s, const gr_operation *o) {
-    bool swapped = prefers_second(s, o->args[0], o->args[1]);
+    const gr_temp_info *temps = s->r->temps;
+    bool swapped = is_repeated(&temps[o->args[0]]) ||
+                   (!is_repeated(&temps[o->args[1]]) && prefers_second(s, o->args[0], o->args[1]));
     gr_temp b = o->args[!swapped], c = o->args[2];
-    uint32_t a_bank = load(s, o->args[swapped]);
-    if (bank_of(s, b) == NO_BANK && bank_of(s, c) == NO_BANK)
-        load(s, s->r->temps[b].next_use > s->r->temps[c].next_use ? b : c);
-    uint32_t b_bank = bank_of(s, b), c_bank = bank_of(s, c);
-    location factor = locate(s, b), addend = locate(s, c);
+    location first = load(s, o->args[swapped]);
+    if (bank_of(s, b) == NO_BANK && bank_of(s, c) == NO_BANK) load(s, is_repeated(&temps[b]) ? b : c);
+    location second = locate(s, b), addend = locate(s, c);
     uint32_t to = result_bank(s, o);
-    if (to == b_bank) {
-        repeat(s, GR_X86_FMA213, to, a_bank, addend, 0);
-    } else if (to == a_bank && b_bank != NO_BANK) {
-        repeat(s, GR_X86_FMA213, to, b_bank, addend, 0);
-    } else if (to == a_bank) {
-        repeat(s, GR_X86_FMA132, to, c_bank, factor, 0);
+    if (fills(second, to)) {
+        repeat(s, GR_X86_FMA213, to, first, addend);
+    } else if (fills(first, to) && !second.first.in_memory) {
+        repeat(s, GR_X86_FMA213, to, second, addend);
+    } else if (fills(first, to)) {
+        repeat(s, GR_X86_FMA132, to, addend, second);
     } else {
-        if (to != c_bank) repeat(s, GR_X86_MOVE, to, NO_BANK, addend, 0);
-        repeat(s, GR_X86_FMA231, to, a_bank, factor, 0);
+        if (!fills(addend, to)) repeat(s, GR_X86_MOVE, to, UNUSED, addend);
+        repeat(s, GR_X86_FMA231, to, first, second);
     }
 }
 
 /* The first vector goes last, since the result may be in the operand's bank. */
 static void assemble_broadcast(assembler *s, const gr_operation *o) {
     static const uint8_t find_scalar[] = {0x48, 0x8d, 0x04, 0x81}; /* lea rax, [rcx + 4 rax] */
-    gr_x86_operand from = in_bank(load(s, o->args[0])).first;
+    gr_x86_operand from = load(s, o->args[0]).first;
     if (o->op == GR_DO_LOAD_WORD) {
         gr_x86_vector(s->code, GR_X86_TAKE_LOWEST, from.number, 0, (gr_x86_operand){.number = GR_X86_RAX}, 0);
         gr_x86_append(s->code, find_scalar, sizeof find_scalar);
@@ -222,23 +234,23 @@ static void assemble_broadcast(assembler *s, const gr_operation *o) {
 }
 
 static void assemble_gather(assembler *s, const gr_operation *o) {
-    uint32_t index = load(s, o->args[0]), mask = load(s, o->args[1]), to = empty_bank(s, false);
+    location index = load(s, o->args[0]), mask = load(s, o->args[1]);
+    uint32_t to = empty_bank(s, false);
     for (uint32_t i = 0; i < GR_NATIVE_VECTORS; i++)
         gr_x86_gather(s->code, to * GR_NATIVE_VECTORS + i, (gr_x86_operand){SCALARS, true, 4 * o->immediate},
-                      index * GR_NATIVE_VECTORS + i, mask * GR_NATIVE_VECTORS + i);
-    s->held[mask] = 0;
+                      vector_of(index, i).number, vector_of(mask, i).number);
     hold_result(s, o, to);
 }
 
 /* The vectors are joined in pairs, and then into one. */
 static void assemble_test(assembler *s, gr_operation *o) {
-    location tested = in_bank(load(s, o->args[0]));
+    location tested = load(s, o->args[0]);
     if (o->label) save_all(s);
     location spare = in_bank(result_bank(s, o));
     uint32_t sum = spare.first.number;
     for (uint32_t i = 0; i < GR_NATIVE_VECTORS; i += 2) {
         gr_x86_vector(s->code, o->op == GR_DO_GIVE_UP_IF_NAN ? GR_X86_UNORDERED : GR_X86_OR, sum + i,
-                      tested.first.number + i, vector_of(tested, i + 1), 0);
+                      vector_of(tested, i).number, vector_of(tested, i + 1), 0);
         if (i) gr_x86_vector(s->code, GR_X86_OR, sum, sum, vector_of(spare, i), 0);
     }
     gr_x86_vector(s->code, GR_X86_TEST, sum, 0, spare.first, 0);

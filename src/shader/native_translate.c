@@ -127,7 +127,7 @@ static void translate_normalize(translator *t, const gr_node *node) {
 }
 
 static gr_temp load_words(const translator *t, gr_routine_op op, gr_temp first, uint32_t i) {
-    gr_temp all = op == GR_DO_GATHER ? gr_routine_bits(t->r, UINT32_MAX) : 0;
+    gr_temp all = op == GR_DO_GATHER ? move(t, 0, gr_routine_bits(t->r, UINT32_MAX)) : 0;
     return gr_routine_add(t->r, (gr_operation){.op = op, .args = {first, all}, .immediate = i});
 }
 

@@ -26,10 +26,10 @@ typedef struct gr_temp_info {
 
 /* Operations beside those of gr_x86_op. */
 typedef enum gr_routine_op {
-    GR_DO_FMA = GR_X86_OP_COUNT, /* a * b + c */
+    GR_DO_FMA = GR_X86_OP_COUNT, /* a * b + c, with at most one factor a constant or uniform */
     GR_DO_FIRST_LANE,            /* of a, in every lane */
     GR_DO_LOAD_WORD,             /* in every lane, the scalar whose number is `immediate` plus the first lane of a */
-    GR_DO_GATHER,                /* the same by each lane's own a; b is all ones */
+    GR_DO_GATHER,                /* the same by each lane's own a; b is all ones, and is used up */
     GR_DO_LABEL,
     GR_DO_JUMP_IF_NONE, /* these test the lanes of a */
     GR_DO_JUMP_IF_ANY,
