@@ -16,6 +16,8 @@ TIDY_FLAGS = $(DEFINES) $(INCLUDES) -Itests $(D3D9_INCLUDES) $(CPPFLAGS) $(WARNI
 	-Wreserved-identifier -Wno-error=reserved-identifier -Wno-reserved-macro-identifier \
 	-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 $(BUILD)/lint/%.c.ok: TIDY_FLAGS += -std=c11
+# A field left out is zero, which is its default. Unlike gcc, clang warns of that inside a designated initialiser.
+$(BUILD)/lint/tests/%: TIDY_FLAGS += -Wno-missing-field-initializers
 $(BUILD)/lint/%.cpp.ok: TIDY_FLAGS += -std=c++17 $(IMGUI_INCLUDES)
 $(BUILD)/lint/%_simd.c.ok: TIDY_FLAGS += $(if $(filter avx2,$(ISAS)),$(ISA_FLAGS_avx2))
 $(BUILD)/lint/src/ddraw/% $(BUILD)/lint/tests/ddraw/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
