@@ -64,8 +64,14 @@ void *gr_bind_allocate(gr_cpu *cpu, size_t size);
 /* The texture or, if the command writes it, a copy that lasts as long as the pass. NULL for no texture. */
 const gr_cpu_object *gr_bind_texture(gr_cpu *cpu, gr_texture texture, const gr_written *written);
 
-/* cpu_sink.c: the first draws what waits for a texture, and the second also what reads it. */
+/* aim.c. After the first, the pass's targets are those of the framebuffer. After the second they include them, and it
+ * returns the clear's own. */
+void gr_cpu_aim(gr_cpu *cpu, const gr_framebuffer *framebuffer, bool in_order);
+gr_targets gr_cpu_aim_clear(gr_cpu *cpu, const gr_framebuffer *framebuffer);
+/* Draws what waits for a texture. */
 void gr_cpu_settle(gr_cpu *cpu, gr_texture texture);
+
+/* cpu_sink.c: gr_cpu_settle, and also draws what reads the texture. */
 gr_status gr_cpu_make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error);
 
 /* bind_polygons.c. They give NULL or false if out of memory. */

@@ -68,15 +68,6 @@ static gr_status read_buffer(gr_cpu *cpu, const gr_command *command, gr_error *e
     return report(cpu, error);
 }
 
-static const gr_attachment *attachment_of(const gr_framebuffer *framebuffer, uint32_t number) {
-    return number == GR_DEPTH_TARGET ? &framebuffer->depth : &framebuffer->color[number];
-}
-
-void gr_cpu_settle(gr_cpu *cpu, gr_texture texture) {
-    for (uint32_t i = 0; i < GR_ATTACHMENTS; i++)
-        if (attachment_of(&cpu->framebuffer, i)->texture.id == texture.id) gr_pass_flush(&cpu->pass);
-}
-
 /* Draws that read the texture go first, unless that would break their sorted run. */
 gr_status gr_cpu_make_writable(gr_cpu *cpu, gr_texture texture, gr_error *error) {
     gr_cpu_settle(cpu, texture);
@@ -131,48 +122,11 @@ static gr_status read_query(gr_cpu *cpu, const gr_command *command, gr_error *er
     return report(cpu, error);
 }
 
-static bool is_aimed_at(const gr_cpu *cpu, const gr_framebuffer *wanted) {
-    const gr_framebuffer *now = &cpu->framebuffer;
-    bool same = now->width == wanted->width && now->height == wanted->height;
-    for (uint32_t i = 0; same && i < GR_ATTACHMENTS; i++) {
-        const gr_attachment *a = attachment_of(now, i), *b = attachment_of(wanted, i);
-        same = a->texture.id == b->texture.id && (!a->texture.id || (a->level == b->level && a->layer == b->layer));
-    }
-    return same;
-}
-
-static gr_targets targets_of(const gr_cpu *cpu, const gr_framebuffer *framebuffer) {
-    gr_targets targets = {.width = framebuffer->width, .height = framebuffer->height, .samples = 1};
-    for (uint32_t i = 0; i < GR_ATTACHMENTS; i++) {
-        const gr_attachment *attachment = attachment_of(framebuffer, i);
-        if (!attachment->texture.id) continue;
-        const gr_store *store = gr_cpu_object_at(&cpu->objects, attachment->texture.id)->store;
-        targets.at[i] = (gr_target){store->levels[attachment->level], store->format, gr_formats[store->format].bytes};
-        targets.at[i].level.texels = gr_level_row(&store->levels[attachment->level], 0, attachment->layer, 0);
-        targets.mask |= 1u << i;
-        targets.samples = store->samples;
-    }
-    return targets;
-}
-
-static void aim(gr_cpu *cpu, const gr_framebuffer *framebuffer, bool in_order) {
-    if (!is_aimed_at(cpu, framebuffer) || in_order != cpu->pass.in_order) {
-        gr_pass_flush(&cpu->pass);
-        gr_targets targets = targets_of(cpu, framebuffer);
-        if (cpu->variant) cpu->variant->aim(cpu, framebuffer, &targets);
-        gr_pass_aim(&cpu->pass, &targets, in_order);
-        cpu->framebuffer = cpu->exhausted ? (gr_framebuffer){0} : *framebuffer;
-    }
-    GR_EACH_BIT(i, cpu->pass.targets.mask) {
-        gr_cpu_object_at(&cpu->objects, attachment_of(framebuffer, i)->texture.id)->used_in_pass = cpu->pass.number;
-    }
-}
-
 static gr_status clear(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
-    aim(cpu, &command->clear->framebuffer, false);
+    gr_targets targets = gr_cpu_aim_clear(cpu, &command->clear->framebuffer);
     gr_clear_plan *plan = gr_arena_alloc(&cpu->pass.arena, sizeof *plan);
-    if (plan) gr_clear_plan_init(plan, command->clear, &cpu->pass.targets);
+    if (plan) gr_clear_plan_init(plan, command->clear, &targets);
     if (plan && cpu->variant) cpu->variant->bind_clear(cpu, plan, command->clear);
     cpu->exhausted = cpu->exhausted || !plan ||
                      !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, false) ||
@@ -193,7 +147,7 @@ static gr_status draw(gr_cpu *cpu, const gr_command *command, gr_error *error) {
     if (cpu->variant) in_order = false; /* it has no oracle, but must end sorted runs at the same draws */
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
     if (alone || gr_pass_is_full(&cpu->pass) || !gr_pass_admits(&cpu->pass, fragment)) gr_pass_flush(&cpu->pass);
-    aim(cpu, &desc->framebuffer, in_order);
+    gr_cpu_aim(cpu, &desc->framebuffer, in_order);
     const gr_plan *plan = gr_bind_draw(cpu, desc, &written);
     cpu->exhausted |= !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true);
     if (!cpu->exhausted && !gr_bounds_empty(plan->bounds))
@@ -208,7 +162,7 @@ static gr_status draw_polygons(gr_cpu *cpu, const gr_command *command, gr_error 
     const gr_level *level = level_of(cpu, desc->target.texture, desc->target.level);
     if (!desc->sorted) gr_pass_end_run(&cpu->pass);
     if (gr_pass_is_full(&cpu->pass)) gr_pass_flush(&cpu->pass);
-    aim(cpu, &(gr_framebuffer){.color = {desc->target}, .width = level->width, .height = level->height}, false);
+    gr_cpu_aim(cpu, &(gr_framebuffer){.color = {desc->target}, .width = level->width, .height = level->height}, false);
     const gr_polygon_plan *plan = gr_bind_polygons(cpu, desc);
     cpu->exhausted = cpu->exhausted || !plan ||
                      !gr_watcher_add(&cpu->pass.watcher, cpu->pass.number, &cpu->framebuffer, plan, true) ||

@@ -297,7 +297,7 @@ static void empty(gr_pass *pass) {
     pass->retired = NULL;
     pass->retired_bytes = 0;
     pass->chunk_count = pass->sorted_from = 0;
-    pass->may_fail = false;
+    pass->has_draws = pass->may_fail = false;
     pass->number++;
     pass->geometry_round++;
 }

@@ -77,6 +77,7 @@ static bool reserve_chunks(gr_pass *pass, uint32_t count) {
 
 static void add_chunk(gr_pass *pass, gr_chunk chunk, bool sorted) {
     chunk.order = pass->chunk_count;
+    pass->has_draws |= !chunk.clear;
     pass->chunks[pass->chunk_count++] = chunk;
     if (!sorted) pass->sorted_from = pass->chunk_count;
 }

@@ -65,6 +65,7 @@ typedef struct gr_pass {
     uint32_t sorted_from;                 /* the first chunk of the open run of sorted draws, or `chunk_count` */
     size_t workspace_bytes, vertex_bytes; /* the most that any plan needs */
     uint32_t fresh_draws;                 /* since the pass was last run, or halted */
+    bool has_draws;                       /* and not only clears */
     bool may_fail;                        /* one of its fragment shaders */
 
     gr_cpu_object *retired; /* destroyed, but still needed by this pass */

@@ -132,3 +132,42 @@ PATH_TEST(hazard, a_later_draw_sees_a_shaders_effects) {
     for (int i = 0; i < RIG_PIXELS; i++) RIG_ASSERT(r.colors[i].f[0] == 121 * 77, "pixel %d: %g", i, r.colors[i].f[0]);
     rig_close(&r);
 }
+
+/* A pass takes in clears of parts of its framebuffer. Here two slots are filled from three textures in every way. */
+PATH_TEST(hazard, clears_and_draws_keep_their_order_across_framebuffers) {
+    static model models[TEXTURES];
+    rig r = rig_open(isa, GR_FORMAT_R32F, RIG_NO_DEPTH, 1);
+    gr_texture textures[TEXTURES];
+    for (int i = 0; i < TEXTURES; i++) textures[i] = rig_target(&r, GR_FORMAT_R32F);
+    rng random = {2};
+    for (int step = 1; step <= 600; step++) {
+        uint32_t first = rng_below(&random, TEXTURES), slots = 1 + rng_below(&random, 3);
+        if (!rng_one_in(&random, 4)) first = 0;
+        bool draws = rng_one_in(&random, 3);
+        gr_rect rect = rng_one_in(&random, 4) ? RIG_WHOLE : rig_random_rect(&random);
+        gr_framebuffer framebuffer = {0};
+        for (uint32_t slot = 0; slot < 2; slot++) {
+            uint32_t number = (first + slot) % TEXTURES;
+            if (!(slots >> slot & 1)) continue;
+            framebuffer.color[slot].texture = textures[number];
+            if (draws && slot) continue; /* the shader gives one colour */
+            RIG_EACH_PIXEL(x, y)
+                if (rig_in_rect(rect, x, y)) models[number][y][x] = (float)step;
+        }
+        r.framebuffer = framebuffer;
+        gr_color value = rig_grey((float)step);
+        if (draws)
+            rig_draw_rect(&r, (gr_draw_desc){.raster.flat_mask = 2}, rect, 0, value);
+        else
+            RIG_CALL(&r, gr_clear(r.context, &(gr_clear_desc){framebuffer, .rect = &rect, .color = value}));
+        if (step % 7) continue;
+        uint32_t read = rng_below(&random, TEXTURES);
+        r.framebuffer = (gr_framebuffer){.color[0].texture = textures[read]};
+        rig_read(&r);
+        RIG_EACH_PIXEL(x, y) RIG_ASSERT(rig_color(&r, x, y, 0)[0] == models[read][y][x], "step %d", step);
+        gr_texture_destroy(r.context, textures[first]);
+        textures[first] = rig_target(&r, GR_FORMAT_R32F);
+        RIG_EACH_PIXEL(x, y) models[first][y][x] = 0;
+    }
+    rig_close(&r);
+}
