@@ -95,68 +95,35 @@ static area intersect(area a, area b) {
 }
 
 /* One at a time, since attachments may differ in size. */
-/* Every attachment of the descriptor has the size of `target`. */
-static HRESULT submit_clear(gr_d3d9_device *device, const gr_d3d9_bound_target *target, gr_clear_desc desc,
-                            area limit) {
+static HRESULT clear_attachment(gr_d3d9_device *device, const gr_d3d9_bound_target *target, gr_clear_desc desc,
+                                area limit) {
     area part = intersect(limit, (area){0, 0, target->width, target->height});
-    if (!desc.planes || !target->attachment.texture.id || part.left >= part.right || part.top >= part.bottom)
-        return D3D_OK;
+    if (!target->attachment.texture.id || part.left >= part.right || part.top >= part.bottom) return D3D_OK;
     gr_rect rect = {(int32_t)part.left, (int32_t)part.top, (uint32_t)(part.right - part.left),
                     (uint32_t)(part.bottom - part.top)};
     desc.rect = rect.width == target->width && rect.height == target->height ? NULL : &rect;
+    if (desc.planes == GR_CLEAR_COLOR) {
+        desc.framebuffer.color[0] = target->attachment;
+        desc.framebuffer.srgb_mask = target->srgb && device->state.render[D3DRS_SRGBWRITEENABLE];
+    } else {
+        desc.framebuffer.depth = target->attachment;
+    }
     return gr_d3d9_core(device, gr_clear(device->context, &desc));
 }
 
-static void attach_color(gr_framebuffer *framebuffer, uint32_t number, const gr_d3d9_state *state,
-                         const gr_d3d9_bound_target *target) {
-    framebuffer->color[number] = target->attachment;
-    if (target->srgb && state->render[D3DRS_SRGBWRITEENABLE]) framebuffer->srgb_mask |= 1u << number;
-}
-
-static bool suits(const gr_d3d9_bound_target *target, const gr_d3d9_bound_target *first) {
-    return !target->attachment.texture.id || (target->width == first->width && target->height == first->height &&
-                                              gr_d3d9_sample_count(target) == gr_d3d9_sample_count(first));
-}
-
-/* Whether the bound surfaces are different textures that make one framebuffer, which covers each of them. */
-static bool clear_together(const gr_d3d9_state *state) {
-    const gr_d3d9_bound_target *targets = state->targets;
-    bool together = targets->attachment.texture.id && suits(&state->depth, targets);
-    for (uint32_t i = 1; i < GR_D3D9_TARGETS; i++) {
-        uint64_t id = targets[i].attachment.texture.id;
-        together &= suits(&targets[i], targets);
-        for (uint32_t j = 0; id && j < i; j++) together &= id != targets[j].attachment.texture.id;
-    }
-    return together;
-}
-
-static HRESULT clear_each(gr_d3d9_device *device, gr_clear_desc desc, area limit) {
-    const gr_d3d9_state *state = &device->state;
-    for (uint32_t i = 0; i < GR_D3D9_TARGETS; i++) {
-        gr_clear_desc color = desc;
-        color.planes &= GR_CLEAR_COLOR;
-        attach_color(&color.framebuffer, 0, state, &state->targets[i]);
-        GR_D3D9_TRY(submit_clear(device, &state->targets[i], color, limit));
-    }
-    desc.planes &= GR_CLEAR_DEPTH | GR_CLEAR_STENCIL;
-    desc.framebuffer.depth = state->depth.attachment;
-    const gr_d3d9_bound_target *first = &state->targets[0];
-    if (desc.planes && first->attachment.texture.id &&
-        gr_d3d9_sample_count(first) != gr_d3d9_sample_count(&state->depth))
-        return GR_D3D9_REFUSE(device, D3D_OK, "depth was left alone: it has %u samples, and render target 0 has %u",
-                              gr_d3d9_sample_count(&state->depth), gr_d3d9_sample_count(first));
-    return submit_clear(device, &state->depth, desc, limit);
-}
-
-/* A clear of the framebuffer that the draws will use joins their pass, and costs no trip to memory. */
 static HRESULT clear_area(gr_d3d9_device *device, DWORD flags, gr_clear_desc desc, area limit) {
     const gr_d3d9_state *state = &device->state;
-    desc.planes = (flags & D3DCLEAR_TARGET ? GR_CLEAR_COLOR : 0) | (flags & D3DCLEAR_ZBUFFER ? GR_CLEAR_DEPTH : 0) |
+    desc.planes = GR_CLEAR_COLOR;
+    for (uint32_t i = 0; flags & D3DCLEAR_TARGET && i < GR_D3D9_TARGETS; i++)
+        GR_D3D9_TRY(clear_attachment(device, &state->targets[i], desc, limit));
+    desc.planes = (flags & D3DCLEAR_ZBUFFER ? GR_CLEAR_DEPTH : 0) |
                   (flags & D3DCLEAR_STENCIL && state->depth.stencil ? GR_CLEAR_STENCIL : 0);
-    if (!clear_together(state)) return clear_each(device, desc, limit);
-    for (uint32_t i = 0; i < GR_D3D9_TARGETS; i++) attach_color(&desc.framebuffer, i, state, &state->targets[i]);
-    desc.framebuffer.depth = state->depth.attachment;
-    return submit_clear(device, &state->targets[0], desc, limit);
+    if (!desc.planes) return D3D_OK;
+    const gr_d3d9_bound_target *first = &state->targets[0];
+    if (first->attachment.texture.id && gr_d3d9_sample_count(first) != gr_d3d9_sample_count(&state->depth))
+        return GR_D3D9_REFUSE(device, D3D_OK, "depth was left alone: it has %u samples, and render target 0 has %u",
+                              gr_d3d9_sample_count(&state->depth), gr_d3d9_sample_count(first));
+    return clear_attachment(device, &state->depth, desc, limit);
 }
 
 /* The viewport and the scissor test limit a clear; write masks do not. */
