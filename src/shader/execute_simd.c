@@ -155,6 +155,13 @@ GR_KERNEL(warp) {
     return pad_results(step, machine);
 }
 
+static bool kept_turn_limit(const uint32_t *turns, uint32_t lanes) {
+    gr_vi over = {0};
+    for (uint32_t lane = 0; lane < lanes; lane += GR_LANES)
+        over |= (gr_load_i(turns + lane) > GR_MAX_LOOP_TURNS) & (gr_lane_numbers() < (int32_t)(lanes - lane));
+    return !any(over);
+}
+
 static bool run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lanes, const uint8_t *live) {
     (void)live; /* fragment shaders with effects never come here */
     const gr_program *program = bound->program;
@@ -170,10 +177,7 @@ static bool run(const gr_bound_program *bound, uint32_t *workspace, uint32_t lan
         for (uint32_t i = 0; i < program->input_count; i++)
             pad(&machine, (uint8_t *)(workspace + program->inputs[i].offset));
     for (const gr_step *step = compiled->steps; step;) step = step->run(step, &machine);
-    uint32_t most_turns = 0;
-    for (uint32_t lane = 0; listing->has_loops && lane < lanes; lane++)
-        most_turns = gr_max_u32(most_turns, workspace[compiled->turns_offset + lane]);
-    return most_turns <= GR_MAX_LOOP_TURNS;
+    return !listing->has_loops || kept_turn_limit(workspace + compiled->turns_offset, lanes);
 }
 
 const gr_kernels GR_ISA(gr_shader_kernels) = {

@@ -19,7 +19,7 @@ typedef CONVENTION uint8_t *routine_function(uint8_t *registers, uint8_t *frame,
                                              const uint8_t *scalars, uint8_t *end);
 
 /* The limit on nodes bounds the time that generating takes. */
-enum { MOST_NODES = 1 << 14, CODE_ALIGNMENT = 64 };
+enum { MOST_NODES = 1 << 14, FEWEST_STEPS = 3, CODE_ALIGNMENT = 64 };
 
 typedef struct native_run {
     uint32_t first_step, step_count;
@@ -74,6 +74,15 @@ static uint32_t count_steps(const gr_graph *graph, gr_node_range range) {
     return count;
 }
 
+/* AVX-512 kernels are twice as wide as generated code, which is then sure to win only on loops. */
+static bool is_worth_generating(const gr_graph *graph, gr_isa isa, gr_node_range range) {
+    if (isa == GR_ISA_AVX2) return count_steps(graph, range) >= FEWEST_STEPS;
+    for (gr_ref ref = range.first; ref < range.end; ref++)
+        if (graph->nodes[ref].opcode == GR_STEP_LABEL && graph->nodes[ref].jump)
+            return range.end > graph->nodes[ref].jump;
+    return false;
+}
+
 static bool add_run(gr_native *native, const gr_compiled *compiled, native_run run) {
     if (!gr_reserve(&native->runs, &native->run_capacity, native->run_count + 1, sizeof run)) return false;
     run.steps = malloc((run.step_count + 1) * sizeof *run.steps);
@@ -95,7 +104,7 @@ static bool finish_code(gr_native *native, gr_x86_code *code, const gr_constants
     return native->code != NULL;
 }
 
-static bool write_runs(const gr_graph *graph, const gr_compiled *compiled, uint32_t fewest_steps, gr_node_facts *facts,
+static bool write_runs(const gr_graph *graph, const gr_compiled *compiled, gr_isa isa, gr_node_facts *facts,
                        gr_native *native) {
     gr_routine routine = {0};
     gr_x86_code code = {0};
@@ -105,7 +114,7 @@ static bool write_runs(const gr_graph *graph, const gr_compiled *compiled, uint3
     for (gr_node_range range = {1, 1}; range.first < graph->count && !routine.failed; range.first = range.end) {
         range.end = gr_max_u32(find_run_end(graph, facts, range.first), range.first + 1);
         uint32_t count = count_steps(graph, range);
-        if (count >= fewest_steps) {
+        if (is_worth_generating(graph, isa, range)) {
             gr_x86_align(&code, CODE_ALIGNMENT);
             routine.failed = !add_run(native, compiled, (native_run){step, count, (uint32_t)code.size, NULL});
             gr_native_translate(graph, compiled, facts, range, &routine);
@@ -129,13 +138,11 @@ static void install(gr_native *native, gr_compiled *compiled) {
 }
 
 void gr_native_generate(const gr_graph *graph, gr_isa isa, gr_compiled *compiled) {
-    static const uint32_t fewest_steps[GR_ISA_COUNT] = {[GR_ISA_AVX2] = 3, [GR_ISA_AVX512] = 32};
-    if (!CAN_RUN || !fewest_steps[isa] || compiled->step_count <= fewest_steps[isa] || graph->count > MOST_NODES)
-        return;
+    if (!CAN_RUN || (isa != GR_ISA_AVX2 && isa != GR_ISA_AVX512) || graph->count > MOST_NODES) return;
     gr_native *native = calloc(1, sizeof *native);
     gr_node_facts *facts = calloc(graph->count, sizeof *facts);
     if (facts) gr_native_find_facts(graph, facts);
-    if (native && facts && write_runs(graph, compiled, fewest_steps[isa], facts, native))
+    if (native && facts && write_runs(graph, compiled, isa, facts, native))
         install(native, compiled);
     else
         gr_native_destroy(native);

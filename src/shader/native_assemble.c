@@ -120,8 +120,8 @@ static void save(assembler *s, uint32_t bank, uint32_t from) {
     s->unsaved[bank] = false;
 }
 
-static void save_all(assembler *s) {
-    for (uint32_t bank = 0; bank < BANKS; bank++) save(s, bank, s->now + 1);
+static void save_all(assembler *s, uint32_t from) {
+    for (uint32_t bank = 0; bank < BANKS; bank++) save(s, bank, from);
 }
 
 static bool is_operand(const assembler *s, gr_temp temp) {
@@ -245,7 +245,7 @@ static void assemble_gather(assembler *s, const gr_operation *o) {
 /* The vectors are joined in pairs, and then into one. */
 static void assemble_test(assembler *s, gr_operation *o) {
     location tested = load(s, o->args[0]);
-    if (o->label) save_all(s);
+    if (o->label) save_all(s, gr_max_u32(s->now + 1, s->r->temps[o->label].first));
     location spare = in_bank(result_bank(s, o));
     uint32_t sum = spare.first.number;
     for (uint32_t i = 0; i < GR_NATIVE_VECTORS; i += 2) {
@@ -268,7 +268,7 @@ static void assemble_operation(assembler *s, gr_operation *o) {
     } else if (o->op < GR_DO_LABEL) {
         assemble_broadcast(s, o);
     } else if (o->op == GR_DO_LABEL) {
-        save_all(s);
+        save_all(s, s->now);
         memset(s->held, 0, sizeof s->held);
         s->r->temps[o->label].offset = (uint32_t)s->code->size;
     } else {
@@ -307,7 +307,7 @@ void gr_native_assemble(gr_routine *r, gr_x86_code *code) {
         assemble_entry(&s);
         uint32_t top = (uint32_t)code->size;
         for (s.now = 1; s.now < r->operation_count; s.now++) assemble_operation(&s, &r->operations[s.now]);
-        save_all(&s);
+        save_all(&s, s.now);
         assemble_exit(&s, top);
         r->frame_bytes += s.slot_count * GR_NATIVE_BYTES;
     }

@@ -6,8 +6,7 @@ static bool is_mask(const gr_node *node, const gr_node_facts *facts) {
     if (node->earlier_write) return node->lane_mask;
     switch (node->opcode) {
     case GR_CODE_CONSTANT: return node->immediates[0] == 0 || node->immediates[0] == UINT32_MAX;
-    case GR_STEP_ENTER:
-    case GR_STEP_TURN: return true;
+    case GR_STEP_ENTER: return true;
     case GR_STEP_COPY:
     case GR_OP_NOT:
     case GR_OP_AND:

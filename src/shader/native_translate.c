@@ -170,10 +170,12 @@ static gr_temp translate_enter(const translator *t, const gr_node *node) {
     return op2(t, inverted ? GR_X86_AND_NOT : GR_X86_AND, lanes, arg(t, node, 1));
 }
 
-static gr_temp translate_turn(const translator *t, const gr_node *node) {
-    gr_temp turns = arg(t, node, 0), running = arg(t, node, 1);
-    move(t, turns, op2(t, GR_X86_ISUB, turns, running));
-    return op2(t, GR_X86_AND, gr_routine_with(t->r, GR_X86_IGT, turns, GR_MAX_LOOP_TURNS), running);
+/* It gives up on a lane that passes the limit, so the nodes up to its label, which let that lane leave, are not needed.
+ */
+static void translate_turn(const translator *t, const gr_node *node) {
+    gr_temp turns = arg(t, node, 0);
+    move(t, turns, op2(t, GR_X86_ISUB, turns, arg(t, node, 1)));
+    op2(t, GR_DO_GIVE_UP_IF_ANY, gr_routine_with(t->r, GR_X86_IGT, turns, GR_MAX_LOOP_TURNS), 0);
 }
 
 static void jump(const translator *t, const gr_node *node, gr_temp lanes) {
@@ -197,9 +199,9 @@ static void translate_step(translator *t, gr_ref ref) {
     case GR_STEP_MUL_ADD: translate_chain(t, ref); break;
     case GR_STEP_NORMALIZE: translate_normalize(t, node); break;
     case GR_STEP_GATHER: translate_gather(t, node); break;
+    case GR_STEP_TURN: translate_turn(t, node); break;
     case GR_STEP_ENTER:
-    case GR_STEP_TURN:
-        define(t, ref, node->opcode == GR_STEP_ENTER ? translate_enter(t, node) : translate_turn(t, node));
+        define(t, ref, translate_enter(t, node));
         jump(t, node, temp_of(t, ref));
         break;
     case GR_STEP_JUMP_IF_NONE:
@@ -238,6 +240,7 @@ static void translate_run(translator *t) {
             gr_routine_add(t->r, (gr_operation){.op = GR_DO_LABEL, .label = temp_of(t, ref)});
         else if (gr_is_step(&t->nodes[ref]))
             translate_step(t, ref);
+        if (t->nodes[ref].opcode == GR_STEP_TURN) ref = t->nodes[ref].jump;
     }
     while (t->late_count) {
         gr_ref ref = t->late[--t->late_count];
