@@ -33,6 +33,11 @@ typedef struct gr_arena {
 /* Uninitialised and aligned to 16 bytes; NULL if out of memory. */
 void *gr_arena_alloc(gr_arena *arena, size_t size);
 void *gr_arena_copy(gr_arena *arena, const void *data, size_t size);
+/* Starts to fetch `size` bytes that will be handed out after the next `skip`. Other cores may have read them last. */
+static inline void gr_arena_prefetch(const gr_arena *arena, size_t skip, size_t size) {
+    for (size_t at = skip; at < skip + size && at < arena->left; at += GR_ALIGN)
+        __builtin_prefetch(arena->next + at, 1);
+}
 /* Keeps ordinary blocks for reuse. */
 void gr_arena_reset(gr_arena *arena);
 void gr_arena_free(gr_arena *arena);

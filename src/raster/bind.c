@@ -40,7 +40,8 @@ static void add_written(gr_written *written, gr_texture texture) {
 }
 
 gr_written gr_written_by(gr_cpu *cpu, const gr_framebuffer *framebuffer, const gr_stage_desc *stage, gr_stage kind) {
-    gr_written written = {.count = 0};
+    gr_written written; /* zeroing all its ids would be a notable part of the cost of a draw */
+    written.count = 0;
     for (uint32_t i = 0; framebuffer && i < GR_MAX_TARGETS; i++) add_written(&written, framebuffer->color[i].texture);
     if (framebuffer) add_written(&written, framebuffer->depth.texture);
     const gr_program *program = gr_bind_shader(cpu, stage, kind)->program;
@@ -80,17 +81,33 @@ static const gr_store *store_to_read(gr_cpu *cpu, gr_texture texture, const gr_w
     return object ? object->store : NULL;
 }
 
+static const gr_view *make_view(gr_cpu *cpu, const gr_store *store, gr_texture_binding binding) {
+    gr_view *view = gr_bind_allocate(cpu, sizeof *view);
+    if (store && !binding.level_count) binding.level_count = store->level_count - binding.first_level;
+    if (view) gr_view_init(view, store, &binding, cpu->isa);
+    return view;
+}
+
+/* A texture is mostly sampled in one way, so the draws of a pass share its last view. */
+static const gr_view *bind_view(gr_cpu *cpu, const gr_texture_binding *binding, const gr_written *written) {
+    if (!binding->texture.id || is_written(written, binding->texture))
+        return make_view(cpu, store_to_read(cpu, binding->texture, written), *binding);
+    gr_cpu_object *object = use(cpu, binding->texture.id);
+    gr_last_view *last = &object->last_view;
+    if (last->pass != cpu->pass.number || !last->view || memcmp(last->binding, binding, sizeof *binding) != 0) {
+        last->pass = cpu->pass.number;
+        last->view = make_view(cpu, object->store, *binding);
+        memcpy(last->binding, binding, sizeof *binding);
+    }
+    return last->view;
+}
+
 static const gr_view *const *bind_textures(gr_cpu *cpu, const gr_stage_desc *stage, uint32_t mask,
                                            const gr_written *written) {
+    static const gr_texture_binding empty;
     const gr_view **views = gr_bind_allocate(cpu, slots_in(mask) * sizeof(gr_view *));
-    GR_EACH_BIT(slot, mask) {
-        gr_view *view = gr_bind_allocate(cpu, sizeof *view);
-        if (!views || !view) return NULL;
-        gr_texture_binding binding = slot < stage->texture_count ? stage->textures[slot] : (gr_texture_binding){0};
-        const gr_store *store = store_to_read(cpu, binding.texture, written);
-        if (store && !binding.level_count) binding.level_count = store->level_count - binding.first_level;
-        gr_view_init(view, store, &binding, cpu->isa);
-        views[slot] = view;
+    GR_EACH_BIT(slot, views ? mask : 0) {
+        views[slot] = bind_view(cpu, slot < stage->texture_count ? &stage->textures[slot] : &empty, written);
     }
     return views;
 }
@@ -216,6 +233,7 @@ static void bind_blends(gr_cpu *cpu, gr_plan *plan, const gr_draw_desc *desc) {
 
 gr_plan *gr_bind_draw(gr_cpu *cpu, const gr_draw_desc *desc, const gr_written *written) {
     gr_plan *plan = duplicate(cpu, NULL, 0, sizeof *plan);
+    gr_arena_prefetch(&cpu->pass.arena, sizeof *plan, 2 * sizeof *plan);
     if (!plan) return NULL;
     plan->topology = desc->topology;
     plan->primitives = gr_primitive_count(desc->topology, desc->count);

@@ -31,6 +31,13 @@ typedef struct gr_companion {
     void (*destroy)(struct gr_companion *companion);
 } gr_companion;
 
+/* The view of a texture that was made last, in the arena of `pass`. */
+typedef struct gr_last_view {
+    uint64_t pass;
+    const gr_view *view;
+    uint8_t binding[sizeof(gr_texture_binding)];
+} gr_last_view;
+
 /* Exactly one of the first three pointers is set, or none for a query. */
 typedef struct gr_cpu_object {
     uint8_t *bytes;
@@ -42,6 +49,7 @@ typedef struct gr_cpu_object {
     uint64_t used_in_pass;     /* the last pass that needs it until its tiles are drawn */
     uint64_t used_in_geometry; /* the last round of geometry that reads vertices or indices from it */
     struct gr_cpu_object *next_retired;
+    gr_last_view last_view;
 } gr_cpu_object;
 
 typedef struct gr_cpu_objects {
