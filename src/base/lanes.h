@@ -68,6 +68,9 @@ GR_INLINE gr_vf gr_load_f(const void *from) { return (gr_vf)gr_load_i(from); }
 GR_INLINE void gr_store_i(void *to, gr_vi v) { memcpy(to, &v, sizeof v); }
 GR_INLINE void gr_store_f(void *to, gr_vf v) { memcpy(to, &v, sizeof v); }
 
+/* Keeps an array out of registers: loading its words costs less than taking them out of a vector one by one. */
+#define GR_IN_MEMORY(array) __asm__("" : "+m"(array))
+
 /* Each lane of `mask` is 0 or -1. */
 GR_INLINE gr_vi gr_select_i(gr_vi mask, gr_vi yes, gr_vi no) {
 #if GR_LANES == 8
@@ -189,6 +192,18 @@ GR_INLINE void gr_gather4(const void *base, const uint32_t offsets[GR_LANES], gr
         words[lane] = gr_quads_join(quads);
     }
     gr_transpose(words);
+}
+
+/* The reverse, to `base + N * stride` bytes. It spoils `words`. */
+GR_INLINE void gr_scatter4(void *base, size_t stride, gr_vi words[4]) {
+    gr_transpose(words);
+    GR_UNROLL
+    for (size_t lane = 0; lane < 4; lane++) {
+        gr_quad quads[GR_QUADS];
+        gr_quads_split(words[lane], quads);
+        GR_UNROLL
+        for (size_t q = 0; q < GR_QUADS; q++) gr_quad_store((uint8_t *)base + (4 * q + lane) * stride, quads[q]);
+    }
 }
 
 #endif

@@ -3,6 +3,7 @@
  * 1/510 of a tie, and they are far more precise than that. */
 #include "raster/blend_quads.h"
 #include "raster/blend_rules.h"
+#include "raster/tile_layout.h"
 
 typedef uint16_t halves __attribute__((vector_size(4 * GR_LANES)));
 typedef int16_t signed_halves __attribute__((vector_size(4 * GR_LANES)));
@@ -144,6 +145,25 @@ static void write_replace(const gr_blend_plan *plan, const gr_quad_colors *quads
         for (size_t i = 0; i < in.vectors; i++) {
             uint32_t masks = gr_quads_masks(in.mask + i * GR_QUADS);
             gr_quads_write(plane, in.word + i * GR_QUADS, masks, load_texels(&in, i) | in.padding, UINT32_MAX);
+        }
+    }
+}
+
+void GR_ISA(gr_replace_samples)(const gr_blend_plan *plan, const gr_quad_colors *quads, size_t mask_step,
+                                uint32_t *planes, uint32_t samples) {
+    for (uint32_t first = 0; first < quads->count; first += CHUNK_QUADS) {
+        chunk in = chunk_of(plan, quads, first);
+        gr_vi texels[CHUNK_VECTORS];
+        for (size_t i = 0; i < in.vectors; i++) texels[i] = load_texels(&in, i) | in.padding;
+        for (size_t s = 0; s < samples; s++, in.mask += mask_step) {
+            uint32_t *plane = planes + s * GR_TILE_PIXELS;
+            if (is_solid(&in)) {
+                for (size_t i = 0; i < in.vectors; i++) gr_store_i(plane + in.word[i * GR_QUADS], texels[i]);
+                continue;
+            }
+            for (size_t i = 0; i < in.vectors; i++)
+                gr_quads_write(plane, in.word + i * GR_QUADS, gr_quads_masks(in.mask + i * GR_QUADS), texels[i],
+                               UINT32_MAX);
         }
     }
 }

@@ -63,4 +63,9 @@ GR_INLINE uint32_t gr_quads_take(const uint16_t *words, uint32_t *masks) {
     return taken;
 }
 
+/* blend_bytes_simd.c: GR_BLEND_ROW_REPLACE for all the planes of a multisampled target, converting each colour once.
+ * The masks of each sample are `mask_step` after those of the last. */
+void GR_ISA(gr_replace_samples)(const gr_blend_plan *plan, const gr_quad_colors *quads, size_t mask_step,
+                                uint32_t *planes, uint32_t samples);
+
 #endif

@@ -1,98 +1,78 @@
-/* Triangle set-up within a tile, and coverage of its 4x4 blocks, all in 32-bit integers. */
+/* Coverage of a tile's 4x4 blocks. The blocks that triangles may touch are listed first, and then tested with one in
+ * each lane, so that no branch depends on a triangle's shape. Blocks wholly inside a large one need no test. */
 #include "raster/tile_simd.h"
-#include "raster/triangles_simd.h"
 
-/* Across a tile and its samples an edge function changes by less than this, so clamping to it keeps every sign. */
-enum { EDGE_REACH = (1 << 30) - (1 << 23) };
+enum {
+    FEW_COLUMNS = 4, /* bounds of up to this many columns and blocks are listed whole */
+    FEW_BLOCKS = 12,
+    MANY_BLOCKS = 48, /* of all samples; from here on it pays to look for full ones */
+    MOST_WAITING = 256,
+};
 
-GR_INLINE int32_t first_center(int32_t pixel) { return pixel * GR_PIXEL + GR_HALF_PIXEL; }
+/* The work on one group. */
+typedef struct coverage {
+    gr_tile *tile;
+    const gr_plan *plan;
+    bool cut;                                             /* bounds take away pixels that the edges leave */
+    uint32_t first_place;                                 /* of the group's first triangle */
+    uint32_t enabled[GR_MAX_SAMPLES / 2];                 /* all ones for each sample that is, two to a word */
+    uint32_t waiting[MOST_WAITING + GR_TILE_BLOCKS + 16]; /* `triangle in the group << 8 | block` */
+} coverage;
 
-/* The same as gr_triangle_edges, for small triangles. */
-GR_INLINE void set_up_edges(gr_tile *tile, const gr_plan *plan, const gr_triangles *t, uint32_t at) {
-    gr_group *group = &tile->group;
-    gr_bounds corner = tile->job->bounds;
-    gr_vi turned = t->area >> 31, bottom_rule = gr_splat_i(plan->raster.bottom_left_rule ? -1 : 0);
+/* One edge of each lane's triangle, with `c` at the first pixel of the lane's block. Sums may wrap where unused. */
+typedef struct edges {
+    gr_vu a, b, c, rest;
+} edges;
+
+GR_INLINE void load_edges(const gr_group *group, gr_vu places, edges e[3]) {
+    uint32_t offsets[GR_LANES];
+    gr_store_i(offsets, (gr_vi)((places >> 8) * (uint32_t)sizeof group->edges[0]));
+    GR_IN_MEMORY(offsets);
+    gr_vu x = places << 2 & 0x3c, y = places >> 2 & 0x3c;
     GR_UNROLL
-    for (int e = 0; e < 3; e++) {
-        int next = (e + 1) % 3;
-        gr_vi a = ((t->y[e] - t->y[next]) ^ turned) - turned, b = ((t->x[next] - t->x[e]) ^ turned) - turned;
-        gr_vi owns = (a > 0) | ((a == 0) & ((b > 0) ^ bottom_rule));
-        gr_vi c = gr_wrapping_sub(gr_wrapping_mul(a, first_center(corner.x0) - t->x[e]),
-                                  gr_wrapping_mul(b, t->y[e] - first_center(corner.y0)));
-        c = gr_wrapping_sub(c, owns + 1);
-        gr_store_i(&group->a[e][at], a);
-        gr_store_i(&group->b[e][at], b);
-        gr_store_i(&group->c[e][at], c >> GR_SUBPIXEL_BITS);
-        gr_store_i(&group->rest[e][at], c & (GR_PIXEL - 1));
+    for (int k = 0; k < 3; k++) {
+        gr_vi words[4];
+        gr_gather4(&group->edges[0][k], offsets, words);
+        gr_vu a = (gr_vu)words[0], b = (gr_vu)words[1];
+        e[k] = (edges){a, b, (gr_vu)words[2] + a * x + b * y, (gr_vu)words[3]};
     }
-    gr_store_i(&group->x0[at], t->x0 - corner.x0);
-    gr_store_i(&group->y0[at], t->y0 - corner.y0);
-    gr_store_i(&group->x1[at], t->x1 - corner.x0);
-    gr_store_i(&group->y1[at], t->y1 - corner.y0);
 }
 
-/* The same as gr_triangle_plane, for small triangles without a bias. */
-GR_INLINE void set_up_planes(gr_tile *tile, const gr_triangles *t, uint32_t prim) {
-    const gr_vf *v0 = t->at[0], *v1 = t->at[1], *v2 = t->at[2];
-    gr_vf dz1 = v1[2] - v0[2], dz2 = v2[2] - v0[2], inverse_area = 1 / gr_to_float(t->area);
-    gr_store_f(&tile->z[prim], v0[2]);
-    gr_store_f(&tile->per_x[prim], (dz1 * (v2[1] - v0[1]) - dz2 * (v1[1] - v0[1])) * inverse_area);
-    gr_store_f(&tile->per_y[prim], (dz2 * (v1[0] - v0[0]) - dz1 * (v2[0] - v0[0])) * inverse_area);
-    gr_store_f(&tile->inverse_area[prim], inverse_area);
-    gr_store_f(&tile->origin_x[prim], (float)first_center(tile->job->bounds.x0) - v0[0]);
-    gr_store_f(&tile->origin_y[prim], (float)first_center(tile->job->bounds.y0) - v0[1]);
-}
-
-static void redo_plane(gr_tile *tile, const gr_plan *plan, const gr_triangle *triangle, uint32_t prim) {
-    gr_depth_plane plane = gr_triangle_plane(plan, triangle);
-    tile->z[prim] = plane.z;
-    tile->per_x[prim] = plane.per_x;
-    tile->per_y[prim] = plane.per_y;
-    tile->inverse_area[prim] = plane.inverse_area;
-}
-
-/* For large triangles and lines. One that misses the tile gets empty bounds. */
-static void redo_edges(gr_tile *tile, const gr_plan *plan, const gr_triangle *triangle, uint32_t at) {
-    gr_group *group = &tile->group;
-    gr_bounds corner = tile->job->bounds, b = gr_bounds_meet(gr_triangle_bounds(plan, triangle), corner);
-    gr_edge edges[3];
-    gr_triangle_edges(plan, triangle, edges);
-    bool misses = false;
-    for (int e = 0; e < 3; e++) {
-        int64_t a = edges[e].a, b_step = edges[e].b;
-        int64_t c = edges[e].c + a * first_center(corner.x0) + b_step * first_center(corner.y0);
-        misses |= edges[e].c + (a * (a > 0 ? b.x1 : b.x0) + b_step * (b_step > 0 ? b.y1 : b.y0)) * GR_PIXEL < 0;
-        group->a[e][at] = edges[e].a;
-        group->b[e][at] = edges[e].b;
-        group->c[e][at] = (int32_t)gr_clamp_i64(c >> GR_SUBPIXEL_BITS, -EDGE_REACH, EDGE_REACH);
-        group->rest[e][at] = (int32_t)(c & (GR_PIXEL - 1));
+/* The pixels of each lane's block that are inside, given the edge functions at its first. */
+GR_INLINE gr_vu block_masks(const edges e[3], const gr_vu first[3]) {
+    gr_vu row[3] = {first[0], first[1], first[2]}, inside = {0};
+    gr_vi limits[4][3]; /* what the row's first pixel must exceed for each pixel to be inside */
+    GR_UNROLL
+    for (int k = 0; k < 3; k++) {
+        limits[0][k] = gr_splat_i(-1);
+        GR_UNROLL
+        for (int x = 1; x < 4; x++) limits[x][k] = (gr_vi)((gr_vu)limits[x - 1][k] - e[k].a);
     }
-    group->x0[at] = b.x0 - corner.x0;
-    group->y0[at] = b.y0 - corner.y0;
-    group->x1[at] = b.x1 - corner.x0;
-    group->y1[at] = misses ? -GR_TILE_SIZE : b.y1 - corner.y0;
+    /* Unrolled, this runs out of registers. */
+    _Pragma("GCC unroll 1") for (uint32_t y = 0; y < 4; y++) {
+        static const uint32_t bits[4][4] = {{0x1, 0x2, 0x10, 0x20},
+                                            {0x4, 0x8, 0x40, 0x80},
+                                            {0x100, 0x200, 0x1000, 0x2000},
+                                            {0x400, 0x800, 0x4000, 0x8000}};
+        GR_UNROLL
+        for (uint32_t x = 0; x < 4; x++)
+            inside |= (gr_vu)(((gr_vi)row[0] > limits[x][0]) & ((gr_vi)row[1] > limits[x][1]) &
+                              ((gr_vi)row[2] > limits[x][2])) &
+                      bits[y][x];
+        GR_UNROLL
+        for (int k = 0; k < 3; k++) row[k] += e[k].b;
+    }
+    return inside;
 }
 
-static void set_up(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count) {
-    const gr_plan *plan = segment->plan;
-    gr_bounds bounds = gr_bounds_meet(plan->bounds, tile->job->bounds);
-    tile->group.lines = 0;
-    for (uint32_t at = 0; at < count; at += GR_LANES) {
-        uint32_t present = gr_min_u32(GR_LANES, count - at), lines = 0;
-        gr_triangles t =
-            gr_triangles_load(segment->vertices, plan->vertex_bytes, prims + at, plan->sample_reach, bounds);
-        set_up_edges(tile, plan, &t, at);
-        set_up_planes(tile, &t, tile->prim_count + at);
-        for (uint32_t lane = 0; !plan->plain && lane < present; lane++)
-            lines |= (uint32_t)((prims[at + lane].flags & GR_PRIM_LINE) != 0) << lane;
-        tile->group.lines |= (uint64_t)lines << at;
-        uint32_t large = ~gr_sign_bits(t.small) | lines;
-        GR_EACH_BIT(lane, (plan->biased ? UINT32_MAX : large) & ((1u << present) - 1)) {
-            gr_triangle triangle = gr_triangle_of(segment->vertices, plan->vertex_bytes, prims[at + lane]);
-            redo_plane(tile, plan, &triangle, tile->prim_count + at + lane);
-            if (large >> lane & 1) redo_edges(tile, plan, &triangle, at + lane);
-        }
+GR_INLINE gr_vu sample_masks(const edges e[3], gr_sample_offset offset) {
+    gr_vu first[3];
+    GR_UNROLL
+    for (int k = 0; k < 3; k++) {
+        gr_vi moved = (gr_vi)(e[k].rest + e[k].a * (uint32_t)offset.x + e[k].b * (uint32_t)offset.y);
+        first[k] = e[k].c + (gr_vu)(moved >> GR_SUBPIXEL_BITS);
     }
+    return block_masks(e, first);
 }
 
 /* The pixels of a block whose column (or row) is from `low` up to `high`, both counted from the block's corner. */
@@ -100,92 +80,222 @@ GR_INLINE uint32_t between(const uint16_t from[5], int32_t low, int32_t high) {
     return from[gr_max_i32(low, 0)] & ~(uint32_t)from[gr_min_i32(high, 4)];
 }
 
-static const uint16_t columns_from[5] = {0xffff, 0xfafa, 0xf0f0, 0xa0a0, 0};
-static const uint16_t rows_from[5] = {0xffff, 0xffcc, 0xff00, 0xcc00, 0};
-
-/* One triangle's edge functions over the lanes of a block. */
-typedef struct edges {
-    gr_vi lanes[3][GR_BLOCK_VECTORS];
-} edges;
-
-/* `at` is each function's value at the block's first pixel. */
-GR_INLINE uint32_t block_mask(const edges *e, const gr_vi at[3]) {
-    uint32_t outside = 0;
-    GR_UNROLL
-    for (int v = 0; v < GR_BLOCK_VECTORS; v++)
-        outside |= gr_sign_bits((e->lanes[0][v] + at[0]) | (e->lanes[1][v] + at[1]) | (e->lanes[2][v] + at[2]))
-                   << v * GR_LANES;
-    return outside ^ 0xffff;
-}
-
-GR_INLINE uint32_t sample_masks(const gr_plan *plan, const edges *e, const gr_vi at[3], int32_t shift[][3],
-                                uint32_t allowed, uint16_t *masks) {
-    uint32_t any = 0;
-    for (uint32_t s = 0; s < plan->samples; s++) {
-        gr_vi moved[3] = {at[0] + shift[s][0], at[1] + shift[s][1], at[2] + shift[s][2]};
-        uint32_t mask = block_mask(e, moved) & allowed;
-        masks[plan->samples + s] = (uint16_t)mask;
-        masks[s] = plan->raster.disabled_samples >> s & 1 ? 0 : (uint16_t)mask;
-        any |= masks[s];
+static gr_vu within_bounds(const gr_group *group, const uint32_t *places) {
+    static const uint16_t columns_from[5] = {0xffff, 0xfafa, 0xf0f0, 0xa0a0, 0};
+    static const uint16_t rows_from[5] = {0xffff, 0xffcc, 0xff00, 0xcc00, 0};
+    uint32_t masks[GR_LANES];
+    for (int lane = 0; lane < GR_LANES; lane++) {
+        uint32_t i = places[lane] >> 8;
+        int32_t x = (int32_t)(places[lane] << 2 & 0x3c), y = (int32_t)(places[lane] >> 2 & 0x3c);
+        masks[lane] = between(columns_from, group->x0[i] - x, group->x1[i] - x) &
+                      between(rows_from, group->y0[i] - y, group->y1[i] - y);
     }
-    return any;
+    return (gr_vu)gr_load_i(masks);
 }
 
-/* Appends a record for each block that triangle `i` of the group covers. With `cut`, its bounds matter. */
-GR_INLINE uint32_t cover(gr_tile *tile, const gr_plan *plan, uint32_t i, uint32_t record, bool multisampled, bool cut) {
-    const gr_group *group = &tile->group;
-    int32_t x0 = group->x0[i], y0 = group->y0[i], x1 = group->x1[i], y1 = group->y1[i], shift[GR_MAX_SAMPLES][3];
-    uint32_t prim = (tile->prim_count + i) << 8;
-    edges e;
-    gr_vi row[3], right[3], down[3];
+/* Two samples' masks go to a word. */
+GR_INLINE void put_pair(const coverage *c, uint16_t *masks, uint32_t samples, size_t pair, uint32_t covered) {
+    uint32_t live = covered & c->enabled[pair];
+    memcpy(masks + 2 * pair, &live, sizeof live);
+    memcpy(masks + samples + 2 * pair, &covered, sizeof covered);
+}
+
+/* The pixels of each lane's block that bounds allow, and its edges. */
+GR_INLINE gr_vu load_blocks(const coverage *c, const uint32_t *places, edges e[3]) {
+    gr_vu allowed = c->cut ? within_bounds(&c->tile->group, places) : ~(gr_vu){0};
+    load_edges(&c->tile->group, (gr_vu)gr_load_i(places), e);
+    return allowed;
+}
+
+/* 1 for each of the first `present` lanes that is not zero, and 0 for the rest. */
+GR_INLINE gr_vi steps_for(gr_vu any, uint32_t present) {
+    return (any != 0) & (gr_lane_numbers() < (int32_t)present) & 1;
+}
+
+/* These two make records of the waiting blocks that are not empty. Here a mask first joins its place in the list. */
+static void test_pixels(coverage *c, uint32_t count) {
+    gr_tile *tile = c->tile;
+    size_t kept = 0, first = tile->record_count;
+    for (uint32_t i = 0; i < count; i += GR_LANES) {
+        edges e[3];
+        gr_vu masks = load_blocks(c, c->waiting + i, e);
+        masks &= block_masks(e, (gr_vu[3]){e[0].c, e[1].c, e[2].c});
+        uint32_t joined[GR_LANES], steps[GR_LANES];
+        gr_store_i(joined, gr_load_i(c->waiting + i) | (gr_vi)(masks << 16));
+        gr_store_i(steps, steps_for(masks, count - i));
+        GR_IN_MEMORY(joined);
+        GR_IN_MEMORY(steps);
+        GR_UNROLL
+        for (int lane = 0; lane < GR_LANES; lane++) c->waiting[kept] = joined[lane], kept += steps[lane];
+    }
+    for (size_t i = 0; i < kept; i += GR_LANES) {
+        typedef uint16_t narrow __attribute__((vector_size(2 * GR_LANES)));
+        gr_vu joined = (gr_vu)gr_load_i(c->waiting + i);
+        narrow masks = __builtin_convertvector(joined >> 16, narrow);
+        gr_store_i(tile->place + first + i, (gr_vi)((joined & 0xffff) + c->first_place));
+        memcpy(tile->masks + first + i, &masks, sizeof masks);
+    }
+    tile->record_count += (uint32_t)kept;
+}
+
+GR_INLINE void test_samples(const coverage *c, uint32_t count, uint32_t samples) {
+    gr_tile *tile = c->tile;
+    size_t record = tile->record_count;
+    for (uint32_t i = 0; i < count; i += GR_LANES) {
+        edges e[3];
+        gr_vu allowed = load_blocks(c, c->waiting + i, e), any = {0};
+        uint32_t pairs[GR_MAX_SAMPLES / 2][GR_LANES], steps[GR_LANES];
+        for (size_t pair = 0; pair < samples / 2; pair++) {
+            const gr_sample_offset *offsets = c->plan->sample_offsets + 2 * pair;
+            gr_vu both = (sample_masks(e, offsets[0]) & allowed) | (sample_masks(e, offsets[1]) & allowed) << 16;
+            gr_store_i(pairs[pair], (gr_vi)both);
+            any |= both & c->enabled[pair];
+        }
+        gr_store_i(steps, steps_for(any, count - i));
+        GR_IN_MEMORY(steps);
+        for (uint32_t lane = 0; lane < GR_LANES; record += steps[lane++]) {
+            tile->place[record] = c->waiting[i + lane] + c->first_place;
+            _Pragma("GCC unroll 2") for (size_t pair = 0; pair < samples / 2; pair++)
+                put_pair(c, &tile->masks[record * 2 * samples], samples, pair, pairs[pair][lane]);
+        }
+    }
+    tile->record_count = (uint32_t)record;
+}
+
+static void test_waiting(coverage *c, uint32_t count) {
+    if (!count) return;
+    gr_store_i(c->waiting + count, gr_splat_i((int32_t)c->waiting[count - 1]));
+    if (c->plan->samples == 1)
+        test_pixels(c, count);
+    else if (c->plan->samples == 4)
+        test_samples(c, count, 4);
+    else
+        test_samples(c, count, c->plan->samples);
+}
+
+/* Appends `first + N` for each bit N of `bits`, which are all neighbours, and returns how many. It writes a vector. */
+GR_INLINE uint32_t list_span(uint32_t *list, uint32_t first, uint32_t bits) {
+    int skipped = __builtin_ctz(bits | 1u << GR_LANES);
+    gr_store_i(list, gr_lane_numbers() + ((int32_t)first + skipped));
+    return (uint32_t)__builtin_ctz(~(bits >> skipped));
+}
+
+static void fill_masks(const coverage *c, size_t first, size_t end) {
+    uint32_t samples = c->plan->samples;
+    if (samples == 1) memset(&c->tile->masks[first], 0xff, (end - first) * sizeof(uint16_t));
+    for (size_t pair = 0; pair < samples / 2; pair++)
+        for (size_t record = first; record < end; record++)
+            put_pair(c, &c->tile->masks[record * 2 * samples], samples, pair, UINT32_MAX);
+}
+
+/* A triangle's edge functions over a row of blocks, one in each lane. */
+typedef struct strip {
+    gr_vu most[3]; /* at least their value at any sample of the block */
+    gr_vu fall[3]; /* and at most this much above it */
+    gr_vu down[3];
+} strip;
+
+GR_INLINE strip strip_at(const gr_tile_edge e[3], gr_vi x, int32_t y, bool multisampled) {
+    strip s;
     GR_UNROLL
     for (int k = 0; k < 3; k++) {
-        int32_t a = group->a[k][i], b = group->b[k][i];
-        row[k] = gr_splat_i(group->c[k][i] + a * (x0 & ~3) + b * (y0 & ~3));
-        right[k] = gr_splat_i(a) * 4;
-        down[k] = gr_splat_i(b) * 4;
-        GR_UNROLL
-        for (int v = 0; v < GR_BLOCK_VECTORS; v++) e.lanes[k][v] = gr_block_x(v) * a + gr_block_y(v) * b;
-        for (uint32_t s = 0; multisampled && s < plan->samples; s++)
-            shift[s][k] =
-                (group->rest[k][i] + a * plan->sample_offsets[s].x + b * plan->sample_offsets[s].y) >> GR_SUBPIXEL_BITS;
+        int32_t a = e[k].a, b = e[k].b, size = __builtin_abs(a) + __builtin_abs(b);
+        int32_t reach = multisampled ? size / 2 + 1 : 0, rise = 3 * (gr_max_i32(a, 0) + gr_max_i32(b, 0)) + reach;
+        s.most[k] = (gr_vu)x * (uint32_t)a + ((uint32_t)e[k].c + (uint32_t)(b * y + rise));
+        s.fall[k] = (gr_vu)gr_splat_i(3 * size + 2 * reach);
+        s.down[k] = (gr_vu)gr_splat_i(4 * b);
     }
-    for (int32_t y = y0 & ~3; y < y1; y += 4) {
-        gr_vi at[3] = {row[0], row[1], row[2]};
-        for (int32_t x = x0 & ~3; x < x1; x += 4) {
-            uint32_t mask = cut ? between(columns_from, x0 - x, x1 - x) & between(rows_from, y0 - y, y1 - y) : 0xffff;
-            if (multisampled) {
-                mask = sample_masks(plan, &e, at, shift, mask, &tile->masks[(size_t)record * 2 * plan->samples]);
-            } else {
-                mask &= block_mask(&e, at);
-                tile->masks[record] = (uint16_t)mask;
-            }
-            tile->place[record] = prim + (uint32_t)(y * (GR_TILE_ROW_BLOCKS / 4)) + (uint32_t)x / 4;
-            record += mask != 0;
-            GR_UNROLL
-            for (int k = 0; k < 3; k++) at[k] += right[k];
-        }
-        GR_UNROLL
-        for (int k = 0; k < 3; k++) row[k] += down[k];
-    }
-    return record;
+    return s;
 }
 
-GR_INLINE uint32_t cover_group(gr_tile *tile, const gr_plan *plan, uint32_t count, bool multisampled, bool cut) {
-    uint32_t record = tile->record_count, done = 0;
-    for (; done < count && record < GR_TILE_RECORDS - GR_TILE_BLOCKS; done++)
-        record = cover(tile, plan, done, record, multisampled, cut);
+/* Lists the blocks of triangle `i` that no edge leaves out, and returns the new length of the list. With `fills`,
+ * those that are wholly inside become records at once. */
+GR_INLINE uint32_t list_touched(coverage *c, uint32_t i, uint32_t count, bool fills) {
+    gr_tile *tile = c->tile;
+    gr_bounds b = {tile->group.x0[i], tile->group.y0[i], tile->group.x1[i], tile->group.y1[i]};
+    uint32_t record = tile->record_count;
+    for (int32_t left = b.x0 & ~3; left < b.x1; left += 4 * GR_LANES) {
+        gr_vi x = gr_lane_numbers() * 4 + left;
+        uint32_t columns = gr_sign_bits(x < b.x1), whole_columns = gr_sign_bits((x >= b.x0) & (x + 4 <= b.x1));
+        uint32_t place = (i << 8) + gr_tile_word((uint32_t)left, (uint32_t)b.y0) / 16;
+        strip s = strip_at(tile->group.edges[i], x, b.y0 & ~3, c->plan->samples > 1);
+        for (int32_t y = b.y0 & ~3; y < b.y1; y += 4, place += GR_TILE_ROW_BLOCKS) {
+            uint32_t touched = columns & ~gr_sign_bits((gr_vi)(s.most[0] | s.most[1] | s.most[2]));
+            if (fills && y >= b.y0 && y + 4 <= b.y1) {
+                gr_vu least = (s.most[0] - s.fall[0]) | (s.most[1] - s.fall[1]) | (s.most[2] - s.fall[2]);
+                uint32_t full = whole_columns & ~gr_sign_bits((gr_vi)least), before = touched & ~full & (full - 1);
+                record += list_span(tile->place + record, c->first_place + place, full);
+                count += list_span(c->waiting + count, place, before);
+                touched ^= full | before;
+            }
+            count += list_span(c->waiting + count, place, touched);
+            GR_UNROLL
+            for (int k = 0; k < 3; k++) s.most[k] += s.down[k];
+        }
+    }
+    if (fills) fill_masks(c, tile->record_count, record);
     tile->record_count = record;
-    tile->prim_count += done;
-    return done;
+    return count;
+}
+
+/* Records of one block must keep the order of their triangles, so those that wait go before any full ones. */
+static __attribute__((noinline)) uint32_t list_large(coverage *c, uint32_t i, uint32_t count, uint32_t blocks) {
+    if (blocks * c->plan->samples < MANY_BLOCKS) return list_touched(c, i, count, false);
+    test_waiting(c, count);
+    return list_touched(c, i, 0, true);
+}
+
+/* The blocks that the bounds of a group's triangles meet. */
+typedef struct boxes {
+    uint32_t first[GR_GROUP], columns[GR_GROUP], blocks[GR_GROUP];
+} boxes;
+
+GR_INLINE void find_boxes(const gr_group *group, uint32_t count, boxes *found) {
+    for (uint32_t i = 0; i < count; i += GR_LANES) {
+        gr_vi left = gr_load_i(group->x0 + i) >> 2, top = gr_load_i(group->y0 + i) >> 2;
+        gr_vi columns = gr_max_i(((gr_load_i(group->x1 + i) + 3) >> 2) - left, gr_splat_i(0));
+        gr_vi rows = gr_max_i(((gr_load_i(group->y1 + i) + 3) >> 2) - top, gr_splat_i(0));
+        gr_store_i(found->first + i, (gr_lane_numbers() + (int32_t)i) * 256 + top * GR_TILE_ROW_BLOCKS + left);
+        gr_store_i(found->columns + i, columns);
+        gr_store_i(found->blocks + i, columns * rows);
+    }
+}
+
+#define BLOCK(w, n) ((n) / (w)*GR_TILE_ROW_BLOCKS + (n) % (w))
+#define FOUR_BLOCKS(w, n) BLOCK(w, n), BLOCK(w, (n) + 1), BLOCK(w, (n) + 2), BLOCK(w, (n) + 3)
+#define BOX(w) FOUR_BLOCKS(w, 0), FOUR_BLOCKS(w, 4), FOUR_BLOCKS(w, 8), FOUR_BLOCKS(w, 12)
+
+GR_INLINE void list_box(uint32_t *list, uint32_t first, uint32_t columns) {
+    static const _Alignas(GR_ALIGN)
+        int32_t by_width[FEW_COLUMNS + 1][16] = {{0}, {BOX(1)}, {BOX(2)}, {BOX(3)}, {BOX(4)}};
+    GR_UNROLL
+    for (int n = 0; n < FEW_BLOCKS; n += GR_LANES)
+        gr_store_i(list + n, gr_load_i(&by_width[columns][n]) + (int32_t)first);
 }
 
 uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count) {
     const gr_plan *plan = segment->plan;
-    set_up(tile, segment, prims, count);
-    if (plan->samples > 1) return cover_group(tile, plan, count, true, true);
+    GR_ISA(gr_set_up)(tile, segment, prims, count);
     /* Bounds that lie between blocks cut nothing that the edges leave. */
     gr_bounds b = gr_bounds_meet(plan->bounds, tile->job->bounds);
-    bool cut = tile->group.lines || (b.x0 | b.y0 | b.x1 | b.y1) % 4;
-    return cut ? cover_group(tile, plan, count, false, true) : cover_group(tile, plan, count, false, false);
+    coverage c;
+    c.tile = tile, c.plan = plan, c.first_place = tile->prim_count << 8;
+    c.cut = tile->group.has_lines || (b.x0 | b.y0 | b.x1 | b.y1) % 4;
+    for (uint32_t pair = 0, on = ~(uint32_t)plan->raster.disabled_samples; pair < plan->samples / 2; pair++, on >>= 2)
+        c.enabled[pair] = (on & 1) * 0xffff | (on >> 1 & 1) * 0xffff0000;
+    boxes box;
+    find_boxes(&tile->group, count, &box);
+    uint32_t done = 0, waiting = 0;
+    for (; done < count && tile->record_count + waiting < GR_TILE_RECORDS - GR_TILE_BLOCKS; done++) {
+        if (waiting > MOST_WAITING) test_waiting(&c, waiting), waiting = 0;
+        if (box.blocks[done] <= FEW_BLOCKS && box.columns[done] <= FEW_COLUMNS) {
+            list_box(c.waiting + waiting, box.first[done], box.columns[done]);
+            waiting += box.blocks[done];
+        } else if (box.blocks[done]) {
+            waiting = list_large(&c, done, waiting, box.blocks[done]);
+        }
+    }
+    test_waiting(&c, waiting);
+    tile->prim_count += done;
+    return done;
 }

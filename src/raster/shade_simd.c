@@ -1,4 +1,5 @@
 /* Packing records into batches of quads, shading them, and handing what survives to the late tests and the blender. */
+#include "raster/blend_quads.h"
 #include "raster/tile_simd.h"
 
 static const _Alignas(GR_ALIGN) uint32_t zeros[GR_BATCH];
@@ -9,11 +10,13 @@ GR_INLINE const uint32_t *output_or_zeros(const gr_tile *tile, const gr_plan *pl
 }
 
 /* Appends the quads of a block that have a pixel in `mask`. It may write up to four. */
-GR_INLINE uint32_t add_quads(gr_batch *batch, uint32_t count, uint32_t record, uint32_t place, uint32_t mask) {
-    const uint64_t each = UINT64_C(0x0001000100010001);
+GR_INLINE size_t add_quads(gr_batch *batch, size_t count, uint64_t record, uint32_t place, uint32_t mask) {
+    uint64_t each = UINT64_C(0x0001000100010001);
+    __asm__("" : "+r"(each)); /* so that a product is one instruction, not four shifts and sums */
     uint32_t word = (place & 0xff) * 16;
-    uint64_t records = record * each;
+    uint64_t records = record * each, prims = (place >> 8) * each;
     memcpy(&batch->record[count], &records, sizeof records);
+    memcpy(&batch->prim[count], &prims, sizeof prims);
     if (mask == 0xffff) {
         uint64_t words = word * each + UINT64_C(0x000c000800040000);
         memcpy(&batch->word[count], &words, sizeof words);
@@ -22,29 +25,37 @@ GR_INLINE uint32_t add_quads(gr_batch *batch, uint32_t count, uint32_t record, u
     }
     GR_UNROLL
     for (uint32_t q = 0; q < 16; q += 4) {
+        size_t bits = mask >> q & 0xf;
         batch->word[count] = (uint16_t)(word + q);
-        batch->mask[count] = mask >> q & 0xf;
-        count += (mask >> q & 0xf) != 0;
+        batch->mask[count] = (uint8_t)bits;
+        count += (bits + 15) >> 4;
     }
     return count;
 }
 
+/* The pixels of a record that have any sample. */
+GR_INLINE uint32_t pixels_of(const gr_tile *tile, size_t record, uint32_t samples) {
+    uint32_t mask = 0;
+    _Pragma("GCC unroll 4") for (uint32_t s = 0; s < samples; s++) mask |=
+        tile->masks[record * gr_mask_stride(samples) + s];
+    return mask;
+}
+
 /* Takes whole records from `first` on while there is room. */
 GR_INLINE void fill_batch(const gr_tile *tile, gr_batch *batch, uint32_t first, uint32_t end, uint32_t samples) {
-    uint32_t count = 0, record = first;
-    for (; record < end && count <= GR_BATCH_QUADS - 4; record++) {
-        uint32_t mask = 0;
-        for (uint32_t s = 0; s < samples; s++) mask |= tile->masks[(size_t)record * gr_mask_stride(samples) + s];
-        if (mask) count = add_quads(batch, count, record, tile->place[record], mask);
-    }
-    batch->count = count;
+    size_t count = 0;
+    uint32_t record = first;
+    for (; record < end && count <= GR_BATCH_QUADS - 4; record++)
+        count = add_quads(batch, count, record, tile->place[record], pixels_of(tile, record, samples));
+    batch->count = (uint32_t)count;
     batch->first_record = first;
     batch->end_record = record;
     if (!count) return;
-    batch->one_triangle = (tile->place[batch->record[0]] ^ tile->place[batch->record[count - 1]]) >> 8 == 0;
-    for (uint32_t q = count; q < count + 3; q++) {
+    batch->one_triangle = batch->prim[0] == batch->prim[count - 1];
+    for (size_t q = count; q < count + 3; q++) {
         batch->word[q] = batch->word[count - 1];
         batch->record[q] = batch->record[count - 1];
+        batch->prim[q] = batch->prim[count - 1];
         batch->mask[q] = 0;
     }
 }
@@ -116,17 +127,37 @@ static void test_late(gr_tile *tile, const gr_run *run, const gr_batch *batch) {
     GR_ISA(gr_test_late)(tile, run, batch, depths);
 }
 
-static void write_colors(gr_tile *tile, const gr_plan *plan, const gr_batch *batch, uint32_t sample) {
+/* `masks` are the quads' for each sample, `mask_step` apart. */
+static void write_colors(gr_tile *tile, const gr_plan *plan, const gr_batch *batch, const uint8_t *masks,
+                         size_t mask_step) {
     GR_EACH_BIT(target, plan->written_targets) {
         const gr_blend_plan *blend = plan->blend[target];
-        gr_quad_colors quads = {batch->count, batch->word, batch->mask, batch->one_triangle, {0}, {0}};
+        gr_quad_colors quads = {batch->count, batch->word, masks, batch->one_triangle, {0}, {0}};
         for (uint32_t i = 0; i < 4; i++) {
             quads.color[i] = output_or_zeros(tile, plan, 4 * target + i);
             if (blend->uses_second) quads.second[i] = output_or_zeros(tile, plan, 4 + i);
         }
         uint32_t *planes = GR_ISA(gr_tile_use)(tile, target, true);
-        blend->write_quads(blend, &quads, planes + (size_t)sample * tile->sample_words[target]);
+        if (plan->samples > 1 && blend->row == GR_BLEND_ROW_REPLACE) {
+            GR_ISA(gr_replace_samples)(blend, &quads, mask_step, planes, plan->samples);
+            continue;
+        }
+        for (uint32_t s = 0; s < plan->samples; s++, quads.mask += mask_step, planes += tile->sample_words[target])
+            blend->write_quads(blend, &quads, planes);
     }
+}
+
+enum { MASK_STEP = GR_BATCH_QUADS + 4 };
+
+/* Each sample's masks of the batch's quads, as the records now have them. */
+GR_INLINE void find_masks(gr_tile *tile, const gr_batch *batch, uint32_t samples,
+                          uint8_t (*restrict masks)[MASK_STEP]) {
+    for (uint32_t q = 0; q < batch->count; q++) {
+        const uint16_t *from = masks_of(tile, batch, q, samples);
+        uint32_t shift = batch->word[q] % 16;
+        _Pragma("GCC unroll 4") for (uint32_t s = 0; s < samples; s++) masks[s][q] = from[s] >> shift & 0xf;
+    }
+    for (uint32_t s = 0; s < samples; s++) memset(&masks[s][batch->count], 0, 4);
 }
 
 static void shade_batch(gr_tile *tile, const gr_run *run, gr_batch *batch) {
@@ -134,18 +165,21 @@ static void shade_batch(gr_tile *tile, const gr_run *run, gr_batch *batch) {
     GR_ISA(gr_interpolate)(tile, run, batch);
     tile->failure = gr_program_try(&plan->fragment, tile->job->workspace, 4 * batch->count, batch->mask);
     if (!plan->drops && !run->late && plan->samples == 1) {
-        write_colors(tile, plan, batch, 0);
+        write_colors(tile, plan, batch, batch->mask, 0);
         return;
     }
     const uint32_t *sample_mask = gr_output(plan->fragment_shader, tile->job->workspace, GR_SLOT_SAMPLE_MASK);
     if (plan->drops) drop_pixels(tile, plan, batch);
     if (sample_mask || plan->raster.alpha_to_coverage) drop_samples(tile, plan, batch, sample_mask);
     if (run->late) test_late(tile, run, batch);
-    for (uint32_t s = 0; s < plan->samples; s++) {
-        for (uint32_t q = 0; q < batch->count; q++)
-            batch->mask[q] = masks_of(tile, batch, q, plan->samples)[s] >> batch->word[q] % 16 & 0xf;
-        write_colors(tile, plan, batch, s);
-    }
+    uint8_t masks[GR_MAX_SAMPLES][MASK_STEP];
+    if (plan->samples == 1)
+        find_masks(tile, batch, 1, masks);
+    else if (plan->samples == 4)
+        find_masks(tile, batch, 4, masks);
+    else
+        find_masks(tile, batch, plan->samples, masks);
+    write_colors(tile, plan, batch, (const uint8_t *)masks, MASK_STEP);
 }
 
 void GR_ISA(gr_shade_run)(gr_tile *tile, const gr_run *run) {
@@ -154,6 +188,8 @@ void GR_ISA(gr_shade_run)(gr_tile *tile, const gr_run *run) {
     for (uint32_t first = run->first_record; first < run->end_record && !tile->failure; first = batch.end_record) {
         if (samples == 1)
             fill_batch(tile, &batch, first, run->end_record, 1);
+        else if (samples == 4)
+            fill_batch(tile, &batch, first, run->end_record, 4);
         else
             fill_batch(tile, &batch, first, run->end_record, samples);
         if (batch.count) shade_batch(tile, run, &batch);

@@ -3,33 +3,57 @@
 #include "raster/indexed_simd.h"
 #include "raster/vertex_simd.h"
 
+/* The masks of up to four samples, side by side. */
+GR_INLINE uint64_t load_masks(const uint16_t *masks, uint32_t samples) {
+    uint64_t all = 0;
+    memcpy(&all, masks, sizeof(uint16_t) * gr_min_u32(samples, 4));
+    return all;
+}
+
+GR_INLINE void store_masks(uint16_t *masks, uint32_t samples, uint64_t all) {
+    memcpy(masks, &all, sizeof(uint16_t) * gr_min_u32(samples, 4));
+}
+
+/* Takes from a run's records, last first, what is `covered`. Those with nothing left are dropped. */
+GR_INLINE void hide_run(gr_tile *tile, gr_run *run, uint16_t *covered, uint32_t samples) {
+    uint64_t covers = run->opaque ? UINT64_MAX : 0;
+    size_t stride = gr_mask_stride(samples), kept = run->end_record;
+    for (size_t record = kept, first = run->first_record; record-- > first;) {
+        uint32_t place = tile->place[record];
+        uint16_t *above = &covered[(size_t)(place & 0xff) * samples], *to = &tile->masks[(kept - 1) * stride];
+        uint64_t any = 0;
+        for (uint32_t s = 0; s < samples; s += 4) {
+            uint64_t masks = load_masks(&tile->masks[record * stride + s], samples);
+            uint64_t hidden = load_masks(above + s, samples);
+            store_masks(to + s, samples, masks & ~hidden);
+            store_masks(above + s, samples, hidden | (masks & covers));
+            any |= masks & ~hidden;
+        }
+        memmove(to + samples, &tile->masks[record * stride + samples], (stride - samples) * sizeof(uint16_t));
+        tile->place[kept - 1] = place;
+        kept -= any != 0;
+    }
+    run->first_record = (uint32_t)kept;
+}
+
 /* Walks the records from last to first, taking from each what later opaque ones cover. */
 GR_INLINE void hide(gr_tile *tile, uint32_t runs, uint32_t samples) {
     uint16_t covered[GR_TILE_BLOCKS * GR_MAX_SAMPLES];
     memset(covered, 0, sizeof(uint16_t) * GR_TILE_BLOCKS * samples);
-    while (runs--) {
-        const gr_run *run = &tile->runs[runs];
-        uint16_t covers = run->opaque ? UINT16_MAX : 0;
-        for (uint32_t record = run->end_record, first = run->first_record; record-- > first;) {
-            uint16_t *masks = &tile->masks[(size_t)record * gr_mask_stride(samples)];
-            uint16_t *above = &covered[(size_t)(tile->place[record] & 0xff) * samples];
-            for (uint32_t s = 0; s < samples; s++) {
-                uint16_t mask = masks[s];
-                masks[s] = mask & ~above[s];
-                above[s] |= mask & covers;
-            }
-        }
-    }
+    while (runs--) hide_run(tile, &tile->runs[runs], covered, samples);
 }
 
 /* Shades all that waits. */
 static void drain(gr_tile *tile) {
-    uint32_t hiding = tile->run_count, samples = tile->job->targets->samples;
+    uint32_t hiding = tile->run_count;
     while (hiding && !tile->runs[hiding - 1].opaque) hiding--;
-    if (hiding && samples == 1)
-        hide(tile, hiding, 1);
-    else if (hiding)
-        hide(tile, hiding, samples);
+    switch (hiding ? tile->job->targets->samples : 0) {
+    case 1: hide(tile, hiding, 1); break;
+    case 2: hide(tile, hiding, 2); break;
+    case 4: hide(tile, hiding, 4); break;
+    case 8: hide(tile, hiding, 8); break;
+    default: break;
+    }
     for (uint32_t i = 0; i < tile->run_count; i++) GR_ISA(gr_shade_run)(tile, &tile->runs[i]);
     tile->prim_count = tile->record_count = tile->run_count = 0;
 }

@@ -27,12 +27,17 @@ typedef struct gr_run {
     bool late;   /* its depth and stencil tests come after the shader */
 } gr_run;
 
-/* The edges of a group of triangles. A pixel's centre is inside if a * x + b * y + c >= 0, in pixels from the tile's
- * corner. `c` has been divided by GR_PIXEL, and `rest` is the remainder, which samples off the centre need. */
+/* A pixel's centre is inside if a * x + b * y + c >= 0, in pixels from the tile's corner. `c` has been divided by
+ * GR_PIXEL, and `rest` is the remainder, which samples off the centre need. */
+typedef struct gr_tile_edge {
+    int32_t a, b, c, rest;
+} gr_tile_edge;
+
+/* Triangles that were set up together. */
 typedef struct gr_group {
-    int32_t a[3][GR_GROUP], b[3][GR_GROUP], c[3][GR_GROUP], rest[3][GR_GROUP];
+    gr_tile_edge edges[GR_GROUP][3];
     int32_t x0[GR_GROUP], y0[GR_GROUP], x1[GR_GROUP], y1[GR_GROUP]; /* bounds, in the tile */
-    uint64_t lines;                                                 /* those that their bounds cut short */
+    bool has_lines;                                                 /* which their bounds cut short */
 } gr_group;
 
 /* Quads that are shaded together. All the quads of a record are in one batch. */
@@ -42,6 +47,7 @@ typedef struct gr_batch {
     bool one_triangle;
     uint16_t word[GR_BATCH_QUADS + 4]; /* in a plane */
     uint16_t record[GR_BATCH_QUADS + 4];
+    uint16_t prim[GR_BATCH_QUADS + 4]; /* its triangle's number in the tile */
     uint8_t mask[GR_BATCH_QUADS + 4];
 } gr_batch;
 
@@ -54,8 +60,8 @@ typedef struct gr_tile {
 
     /* By record: `triangle << 8 | block`, and a bit for each pixel of the block. With several samples there is a mask
      * for each, followed by the same as they were before any test. */
-    uint32_t place[GR_TILE_RECORDS];
-    uint16_t masks[GR_TILE_RECORDS * 2 * GR_MAX_SAMPLES];
+    uint32_t place[GR_TILE_RECORDS + 16];
+    uint16_t masks[(GR_TILE_RECORDS + 16) * 2 * GR_MAX_SAMPLES];
 
     gr_run runs[GR_TILE_RUNS];
     uint32_t prim_count, record_count, run_count;
@@ -91,6 +97,9 @@ void GR_ISA(gr_tile_open)(gr_tile *tile);
 uint32_t *GR_ISA(gr_tile_use)(gr_tile *tile, uint32_t attachment, bool changes);
 void GR_ISA(gr_tile_clear)(gr_tile *tile, const gr_clear_plan *clear);
 void GR_ISA(gr_tile_close)(gr_tile *tile);
+
+/* setup_simd.c: fills the group, and the tables by triangle, from up to GR_GROUP primitives. */
+void GR_ISA(gr_set_up)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count);
 
 /* cover_simd.c: appends the records of up to GR_GROUP primitives, and returns how many there was room for. */
 uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count);

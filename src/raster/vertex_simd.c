@@ -10,6 +10,7 @@ GR_INLINE void load_elements(const gr_fetch *fetch, const uint32_t *elements, gr
     gr_vi in_range = element <= fetch->last;
     uint32_t offsets[GR_LANES];
     gr_store_i(offsets, (gr_vi)(element * fetch->stride) & in_range);
+    GR_IN_MEMORY(offsets);
     gr_gather4(fetch->bytes, offsets, words);
     GR_UNROLL
     for (int i = 0; i < 4; i++) words[i] &= in_range;
@@ -77,18 +78,6 @@ GR_INLINE void load_outputs(const outputs *from, uint32_t lane, gr_vi values[4])
     for (int i = 0; i < 4; i++) values[i] = gr_load_i(from->lanes[i] + (size_t)lane * from->step[i]);
 }
 
-/* Writes four words to each lane's record. */
-GR_INLINE void store_records(uint8_t *to, size_t stride, gr_vi words[4]) {
-    gr_transpose(words);
-    GR_UNROLL
-    for (size_t lane = 0; lane < 4; lane++) {
-        gr_quad quads[GR_QUADS];
-        gr_quads_split(words[lane], quads);
-        GR_UNROLL
-        for (size_t q = 0; q < GR_QUADS; q++) gr_quad_store(to + (4 * q + lane) * stride, quads[q]);
-    }
-}
-
 GR_INLINE gr_vi is_finite(gr_vf x) { return gr_abs_f(x) <= FLT_MAX; }
 GR_INLINE gr_vi is_safe(gr_vf at) { return (at >= (float)GR_SAFE_MIN) & (at <= (float)GR_SAFE_MAX); }
 
@@ -130,7 +119,7 @@ static void project_positions(gr_geometry *g, uint32_t first, uint32_t count) {
         gr_vi code = project(&raster, &projection, words);
         gr_store_i(&g->outcodes[first + lane], code);
         any |= code & (gr_lane_numbers() < (int32_t)(count - lane));
-        store_records(records + lane * stride, stride, words);
+        gr_scatter4(records + lane * stride, stride, words);
     }
     g->any_outcode |= gr_sign_bits(any != 0) != 0;
 }
@@ -147,7 +136,7 @@ void GR_ISA(gr_project_float)(gr_geometry *g, uint32_t first, uint32_t count) {
         for (uint32_t lane = 0; lane < count; lane += GR_LANES) {
             gr_vi words[4];
             load_outputs(&from, lane, words);
-            store_records(records + lane * stride, stride, words);
+            gr_scatter4(records + lane * stride, stride, words);
         }
     }
 }
