@@ -162,8 +162,12 @@ GR_INLINE void find_masks(gr_tile *tile, const gr_batch *batch, uint32_t samples
 
 static void shade_batch(gr_tile *tile, const gr_run *run, gr_batch *batch) {
     const gr_plan *plan = run->segment->plan;
-    GR_ISA(gr_interpolate)(tile, run, batch);
-    tile->failure = gr_program_try(&plan->fragment, tile->job->workspace, 4 * batch->count, batch->mask);
+    if (GR_ISA(gr_batch_is_constant)(run, batch)) {
+        tile->failure = GR_ISA(gr_shade_constant)(tile, run, batch);
+    } else {
+        GR_ISA(gr_interpolate)(tile, run, batch);
+        tile->failure = gr_program_try(&plan->fragment, tile->job->workspace, 4 * batch->count, batch->mask);
+    }
     if (!plan->drops && !run->late && plan->samples == 1) {
         write_colors(tile, plan, batch, batch->mask, 0);
         return;

@@ -112,6 +112,10 @@ void GR_ISA(gr_test_late)(gr_tile *tile, const gr_run *run, const gr_batch *batc
 /* interpolate_simd.c: fills the fragment shader's inputs. */
 void GR_ISA(gr_interpolate)(const gr_tile *tile, const gr_run *run, const gr_batch *batch);
 
+/* constant_simd.c: whether every quad of a batch has the same inputs, and how to fill the outputs of one that does. */
+bool GR_ISA(gr_batch_is_constant)(const gr_run *run, const gr_batch *batch);
+gr_status GR_ISA(gr_shade_constant)(const gr_tile *tile, const gr_run *run, gr_batch *batch);
+
 /* shade_simd.c: shades a run's records and writes their colours. */
 void GR_ISA(gr_shade_run)(gr_tile *tile, const gr_run *run);
 

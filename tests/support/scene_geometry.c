@@ -92,13 +92,14 @@ static float snap(float x, uint32_t size) { return (float)(int32_t)((x + 1) * (f
 
 static void choose_varyings(maker *m, shape *s) {
     float uv_scale = (float)PICK(m, 1, 2, 4, 8, 30) / 4, uv_noise = one_in(m, 2) ? 0 : 0.1f * uv_scale;
-    bool opaque = one_in(m, 4), one_color = one_in(m, 6);
+    bool opaque = one_in(m, 4), one_color = one_in(m, 6), one_uv = one_color && s->vertex_count % 2 == 0;
     for (vertex *v = s->vertices; v < s->vertices + s->vertex_count; v++) {
         for (int i = 0; i < 5; i++) v->noise[i] = rng_bits(&m->random);
         for (int i = 0; i < 4; i++) v->color[i] = (float)((one_color ? s->vertices : v)->noise[0] >> 8 * i & 255) / 255;
         if (opaque) v->color[3] = 1;
         for (int i = 0; i < 2; i++) {
             v->uv[i] = v->position[i] * uv_scale + real(m, -uv_noise, uv_noise);
+            if (one_uv) v->uv[i] = s->vertices->uv[i];
             v->uv[2 + i] = v->color[i] * 3 - 1;
         }
     }
