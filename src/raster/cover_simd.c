@@ -13,6 +13,7 @@ enum {
 typedef struct coverage {
     gr_tile *tile;
     const gr_plan *plan;
+    bool rejects;                                         /* by the horizon */
     bool cut;                                             /* bounds take away pixels that the edges leave */
     uint32_t first_place;                                 /* of the group's first triangle */
     uint32_t enabled[GR_MAX_SAMPLES / 2];                 /* all ones for each sample that is, two to a word */
@@ -173,11 +174,12 @@ static void test_waiting(coverage *c, uint32_t count) {
         test_samples(c, count, c->plan->samples);
 }
 
-/* Appends `first + N` for each bit N of `bits`, which are all neighbours, and returns how many. It writes a vector. */
+/* Appends `first + N` for each N from the lowest bit of `bits` to the highest, and returns how many. It writes a
+ * vector. */
 GR_INLINE uint32_t list_span(uint32_t *list, uint32_t first, uint32_t bits) {
     int skipped = __builtin_ctz(bits | 1u << GR_LANES);
     gr_store_i(list, gr_lane_numbers() + ((int32_t)first + skipped));
-    return (uint32_t)__builtin_ctz(~(bits >> skipped));
+    return 31 ^ (uint32_t)__builtin_clz((bits >> skipped) * 2 + 1);
 }
 
 static void fill_masks(const coverage *c, size_t first, size_t end) {
@@ -214,19 +216,22 @@ GR_INLINE uint32_t list_touched(coverage *c, uint32_t i, uint32_t count, bool fi
     gr_tile *tile = c->tile;
     gr_bounds b = {tile->group.x0[i], tile->group.y0[i], tile->group.x1[i], tile->group.y1[i]};
     uint32_t record = tile->record_count;
+    gr_vi nearest = gr_splat_i(c->rejects ? tile->group.nearest[i] : INT32_MIN);
     for (int32_t left = b.x0 & ~3; left < b.x1; left += 4 * GR_LANES) {
         gr_vi x = gr_lane_numbers() * 4 + left;
         uint32_t columns = gr_sign_bits(x < b.x1), whole_columns = gr_sign_bits((x >= b.x0) & (x + 4 <= b.x1));
         uint32_t place = (i << 8) + gr_tile_word((uint32_t)left, (uint32_t)b.y0) / 16;
         strip s = strip_at(tile->group.edges[i], x, b.y0 & ~3, c->plan->samples > 1);
         for (int32_t y = b.y0 & ~3; y < b.y1; y += 4, place += GR_TILE_ROW_BLOCKS) {
-            uint32_t touched = columns & ~gr_sign_bits((gr_vi)(s.most[0] | s.most[1] | s.most[2]));
+            gr_vi hidden = nearest > gr_load_i(tile->horizon.farthest + (place & 0xff));
+            uint32_t touched = columns & ~gr_sign_bits((gr_vi)(s.most[0] | s.most[1] | s.most[2]) | hidden);
             if (fills && y >= b.y0 && y + 4 <= b.y1) {
+                /* The full blocks are all neighbours, so spans of those before, among and after them never meet. */
                 gr_vu least = (s.most[0] - s.fall[0]) | (s.most[1] - s.fall[1]) | (s.most[2] - s.fall[2]);
                 uint32_t full = whole_columns & ~gr_sign_bits((gr_vi)least), before = touched & ~full & (full - 1);
-                record += list_span(tile->place + record, c->first_place + place, full);
+                record += list_span(tile->place + record, c->first_place + place, full & touched);
                 count += list_span(c->waiting + count, place, before);
-                touched ^= full | before;
+                touched &= ~(full | before);
             }
             count += list_span(c->waiting + count, place, touched);
             GR_UNROLL
@@ -250,7 +255,9 @@ typedef struct boxes {
     uint32_t first[GR_GROUP], columns[GR_GROUP], blocks[GR_GROUP];
 } boxes;
 
-GR_INLINE void find_boxes(const gr_group *group, uint32_t count, boxes *found) {
+/* Returns how many blocks there are in those of more than a few. */
+GR_INLINE uint32_t find_boxes(const gr_group *group, uint32_t count, boxes *found) {
+    gr_vi sums = {0};
     for (uint32_t i = 0; i < count; i += GR_LANES) {
         gr_vi left = gr_load_i(group->x0 + i) >> 2, top = gr_load_i(group->y0 + i) >> 2;
         gr_vi columns = gr_max_i(((gr_load_i(group->x1 + i) + 3) >> 2) - left, gr_splat_i(0));
@@ -258,7 +265,12 @@ GR_INLINE void find_boxes(const gr_group *group, uint32_t count, boxes *found) {
         gr_store_i(found->first + i, (gr_lane_numbers() + (int32_t)i) * 256 + top * GR_TILE_ROW_BLOCKS + left);
         gr_store_i(found->columns + i, columns);
         gr_store_i(found->blocks + i, columns * rows);
+        sums += columns * rows & (columns * rows > FEW_BLOCKS) & (gr_lane_numbers() < (int32_t)(count - i));
     }
+    int32_t sum = 0;
+    GR_UNROLL
+    for (int lane = 0; lane < GR_LANES; lane++) sum += sums[lane];
+    return (uint32_t)sum;
 }
 
 #define BLOCK(w, n) ((n) / (w)*GR_TILE_ROW_BLOCKS + (n) % (w))
@@ -273,7 +285,7 @@ GR_INLINE void list_box(uint32_t *list, uint32_t first, uint32_t columns) {
         gr_store_i(list + n, gr_load_i(&by_width[columns][n]) + (int32_t)first);
 }
 
-uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count) {
+uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count, bool tested) {
     const gr_plan *plan = segment->plan;
     GR_ISA(gr_set_up)(tile, segment, prims, count);
     /* Bounds that lie between blocks cut nothing that the edges leave. */
@@ -284,7 +296,8 @@ uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_pri
     for (uint32_t pair = 0, on = ~(uint32_t)plan->raster.disabled_samples; pair < plan->samples / 2; pair++, on >>= 2)
         c.enabled[pair] = (on & 1) * 0xffff | (on >> 1 & 1) * 0xffff0000;
     boxes box;
-    find_boxes(&tile->group, count, &box);
+    uint32_t large = find_boxes(&tile->group, count, &box);
+    c.rejects = tested && GR_ISA(gr_horizon_prepare)(tile, plan, count, large);
     uint32_t done = 0, waiting = 0;
     for (; done < count && tile->record_count + waiting < GR_TILE_RECORDS - GR_TILE_BLOCKS; done++) {
         if (waiting > MOST_WAITING) test_waiting(&c, waiting), waiting = 0;

@@ -45,6 +45,7 @@ GR_INLINE test test_of(gr_tile *tile, const gr_plan *plan, bool trial) {
     bool writes = plan->depth.write && !trial, wide = plan->depth_bits == 32;
     int32_t bits = (int32_t)gr_channel_max(plan->depth_bits);
     uint32_t *planes = GR_ISA(gr_tile_use)(tile, GR_DEPTH_TARGET, writes || plan->writes_stencil);
+    tile->horizon.known &= !writes || gr_wants_less(plan);
     return (test){.depth = planes,
                   .stencil = plan->stencil_bit >= 32 ? planes + GR_TILE_PIXELS : planes,
                   .sample_words = tile->sample_words[GR_DEPTH_TARGET],
@@ -271,6 +272,11 @@ static uint32_t test_records(gr_tile *tile, const gr_plan *plan, uint32_t first,
     return test_samples(tile, plan, first, end, plan->samples, writes, packs);
 }
 
+void GR_ISA(gr_depth_codes)(gr_tile *tile, const gr_plan *plan, const float *depths, uint32_t count, int32_t *codes) {
+    const test t = test_of(tile, plan, true);
+    for (uint32_t i = 0; i < count; i += GR_LANES) gr_store_i(codes + i, depth_code(&t, gr_load_f(depths + i)));
+}
+
 static bool has_test(const gr_plan *plan) {
     return plan->depth.compare != GR_COMPARE_OFF || plan->tests_stencil || plan->depth.test_bounds;
 }
@@ -289,6 +295,7 @@ void GR_ISA(gr_test_early)(gr_tile *tile, const gr_run *run, uint32_t first, boo
         tile->record_count = test_records(tile, plan, first, tile->record_count, plan->depth.write && !trial, true);
     else if (has_test(plan))
         test_general(tile, run, first, tile->record_count, NULL, trial);
+    if (plan->depth.write) tile->horizon.writes += tile->record_count - first;
     if (plan->query && !trial) count_samples(tile, plan, first, tile->record_count);
 }
 

@@ -11,6 +11,8 @@ void GR_ISA(gr_tile_open)(gr_tile *tile) {
         planes += (size_t)tile->sample_words[i] * targets->samples;
     }
     tile->loaded = tile->changed = 0;
+    tile->horizon.known = false;
+    tile->horizon.writes = GR_TILE_BLOCKS; /* by earlier passes, perhaps */
 }
 
 static void transfer(const gr_tile *tile, uint32_t attachment, bool store) {
@@ -64,6 +66,7 @@ void GR_ISA(gr_tile_clear)(gr_tile *tile, const gr_clear_plan *clear) {
     GR_EACH_BIT(i, clear->mask) {
         const uint32_t *value = clear->value[i], *kept = clear->kept[i];
         bool whole = gr_bounds_equal(met, all) && !(kept[0] | kept[1] | kept[2] | kept[3]);
+        if (i == GR_DEPTH_TARGET) tile->horizon.known = false, tile->horizon.writes = 0;
         tile->loaded |= (uint32_t)whole << i;
         uint32_t *plane = GR_ISA(gr_tile_use)(tile, i, true), words = tile->sample_words[i] / GR_TILE_PIXELS;
         for (uint32_t n = 0; n < words * tile->job->targets->samples; n++, plane += GR_TILE_PIXELS)

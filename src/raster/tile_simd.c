@@ -80,13 +80,13 @@ static bool is_full(const gr_tile *tile) {
 /* Adds primitives from `prims` on until the lists are full, and returns how many. */
 static uint32_t add_run(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count) {
     const gr_plan *plan = segment->plan;
-    bool late = is_late(plan), shaded = late || plan->written_targets;
+    bool late = is_late(plan), shaded = late || plan->written_targets, tested = !late || allows_trial(plan);
     gr_run run = {segment, prims, tile->prim_count, tile->record_count, 0, false, late};
     uint32_t done = 0;
     while (done < count && !is_full(tile)) {
         uint32_t first = tile->record_count;
-        done += GR_ISA(gr_cover)(tile, segment, prims + done, gr_min_u32(count - done, GR_GROUP));
-        if (tile->record_count > first && (!late || allows_trial(plan))) GR_ISA(gr_test_early)(tile, &run, first, late);
+        done += GR_ISA(gr_cover)(tile, segment, prims + done, gr_min_u32(count - done, GR_GROUP), tested);
+        if (tile->record_count > first && tested) GR_ISA(gr_test_early)(tile, &run, first, late);
         if (!shaded) tile->record_count = first;
     }
     run.end_record = tile->record_count;

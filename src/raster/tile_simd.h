@@ -37,7 +37,8 @@ typedef struct gr_tile_edge {
 typedef struct gr_group {
     gr_tile_edge edges[GR_GROUP][3];
     int32_t x0[GR_GROUP], y0[GR_GROUP], x1[GR_GROUP], y1[GR_GROUP]; /* bounds, in the tile */
-    bool has_lines;                                                 /* which their bounds cut short */
+    int32_t nearest[GR_GROUP]; /* at most the depth code of any sample; see gr_horizon_prepare */
+    bool has_lines;            /* which their bounds cut short */
 } gr_group;
 
 /* Quads that are shaded together. All the quads of a record are in one batch. */
@@ -51,8 +52,16 @@ typedef struct gr_batch {
     uint8_t mask[GR_BATCH_QUADS + 4];
 } gr_batch;
 
+/* A bound on the depth in each block, which holds for as long as depth only gets less. */
+typedef struct gr_horizon {
+    int32_t farthest[GR_TILE_BLOCKS + 16];
+    bool known;
+    uint32_t writes; /* blocks drawn since it was found, or since a clear */
+} gr_horizon;
+
 typedef struct gr_tile {
     gr_group group;
+    gr_horizon horizon;
 
     /* By triangle: its depth plane, and the centre of the tile's first pixel as seen from vertex 0. */
     float z[GR_TILE_PRIMS + 16], per_x[GR_TILE_PRIMS + 16], per_y[GR_TILE_PRIMS + 16], inverse_area[GR_TILE_PRIMS + 16];
@@ -101,13 +110,25 @@ void GR_ISA(gr_tile_close)(gr_tile *tile);
 /* setup_simd.c: fills the group, and the tables by triangle, from up to GR_GROUP primitives. */
 void GR_ISA(gr_set_up)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count);
 
-/* cover_simd.c: appends the records of up to GR_GROUP primitives, and returns how many there was room for. */
-uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count);
+/* cover_simd.c: appends the records of up to GR_GROUP primitives, and returns how many there was room for. If they are
+ * `tested` at once, it may leave out blocks that would fail. */
+uint32_t GR_ISA(gr_cover)(gr_tile *tile, const gr_segment *segment, const gr_prim *prims, uint32_t count, bool tested);
+
+/* horizon_simd.c: whether blocks can be rejected by comparing the horizon with the group's `nearest`. It brings both up
+ * to date if that is worth it for a group of `count` triangles, whose bounds meet so many `blocks`. */
+bool GR_ISA(gr_horizon_prepare)(gr_tile *tile, const gr_plan *plan, uint32_t count, uint32_t blocks);
 
 /* depth_simd.c. The early test takes the records from `first` on and drops those that fail; with `trial` it writes
  * nothing. The late one takes a batch's records, with 16 depths for each if the shader gave them. */
 void GR_ISA(gr_test_early)(gr_tile *tile, const gr_run *run, uint32_t first, bool trial);
 void GR_ISA(gr_test_late)(gr_tile *tile, const gr_run *run, const gr_batch *batch, const float *depths);
+
+/* Stores the depth codes of `count` depths, rounded up to whole vectors. */
+void GR_ISA(gr_depth_codes)(gr_tile *tile, const gr_plan *plan, const float *depths, uint32_t count, int32_t *codes);
+
+GR_INLINE bool gr_wants_less(const gr_plan *plan) {
+    return plan->depth.compare == GR_COMPARE_LESS || plan->depth.compare == GR_COMPARE_LESS_EQUAL;
+}
 
 /* interpolate_simd.c: fills the fragment shader's inputs. */
 void GR_ISA(gr_interpolate)(const gr_tile *tile, const gr_run *run, const gr_batch *batch);
