@@ -58,6 +58,14 @@ static void note_framebuffer(gr_pair *pair, const gr_framebuffer *framebuffer) {
     note_attachment(pair, &framebuffer->depth);
 }
 
+/* Its framebuffer may have attachments that it leaves alone. */
+static void note_clear(gr_pair *pair, const gr_clear_desc *clear) {
+    gr_framebuffer cleared = clear->framebuffer;
+    if (clear->planes && !(clear->planes & GR_CLEAR_COLOR)) memset(cleared.color, 0, sizeof cleared.color);
+    if (clear->planes == GR_CLEAR_COLOR) cleared.depth = (gr_attachment){0};
+    note_framebuffer(pair, &cleared);
+}
+
 static void note_storage(gr_pair *pair, const gr_stage_desc *stage) {
     for (uint32_t i = 0; i < stage->buffer_count; i++) note(pair, stage->buffers[i].buffer.id, (gr_surface){0});
     for (uint32_t i = 0; i < stage->image_count; i++)
@@ -78,7 +86,7 @@ static void list_written(gr_pair *pair, const gr_step *step) {
     case GR_STEP_WRITE_BUFFER: note(pair, step->object, (gr_surface){.uploaded = true}); break;
     case GR_STEP_WRITE_TEXTURE: note_region(pair, &step->region, true); break;
     case GR_STEP_BLIT: note_region(pair, &step->blit.destination, false); break;
-    case GR_STEP_CLEAR: note_framebuffer(pair, &step->clear.framebuffer); break;
+    case GR_STEP_CLEAR: note_clear(pair, &step->clear); break;
     case GR_STEP_DRAW:
         note_framebuffer(pair, &step->draw.framebuffer);
         note_storage(pair, &step->draw.vertex);
