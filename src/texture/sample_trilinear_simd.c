@@ -5,6 +5,8 @@
 
 #if GR_HAS_TRILINEAR_KERNELS
 
+_Static_assert(GR_VECTORS <= 32, "a bit for each vector");
+
 enum { SUM_BIAS = 128 * GR_WEIGHT_ONE };
 
 /* One level's footprints. `x` and `y` are as gr_quick_position gives them. */
@@ -47,11 +49,13 @@ GR_INLINE gr_trilinear_spot weigh(const footprints f[2], gr_vi chosen) {
     };
 }
 
-/* Two loops, since one would be a chain of dependent operations too long to overlap with the next. */
-GR_INLINE void find_spots(gr_job *job, const gr_pass *fine, bool repeat, gr_variety variety) {
+/* Returns a bit for each vector in which some right corner wraps. There are two loops, since one would be a chain of
+ * dependent operations too long to overlap with the next. */
+GR_INLINE uint32_t find_spots(gr_job *job, const gr_pass *fine, bool repeat, gr_variety variety) {
     const uint8_t *u = job->quick_coords[0], *v = job->quick_coords[1];
     const gr_vi *chosen = job->chosen, *slice = fine->slice, first = gr_splat_i(job->quick_first_level);
     size_t count = job->vectors;
+    uint32_t wrapped = 0;
     gr_vi shape[2][GR_SHAPE_FIELDS];
     if (variety == GR_ONE_LEVEL) {
         gr_spread_level(job->view, fine->level, shape[0]);
@@ -75,13 +79,19 @@ GR_INLINE void find_spots(gr_job *job, const gr_pass *fine, bool repeat, gr_vari
             f[l] = locate(spot->rows[l][0], spot->rows[l][1], shape[l], slice ? &slice[i] : NULL, repeat);
         }
         *spot = weigh(f, chosen[i]);
+        wrapped |= (uint32_t)gr_any((gr_vi)spot->back > 0) << i;
     }
+    return wrapped;
 }
 
 #define SPOT_KERNELS(name, repeat)                                                                                     \
-    static void name(gr_job *job, const gr_pass *fine) { find_spots(job, fine, repeat, GR_ONE_LEVEL); }                \
-    static void name##_few(gr_job *job, const gr_pass *fine) { find_spots(job, fine, repeat, GR_FEW_LEVELS); }         \
-    static void name##_many(gr_job *job, const gr_pass *fine) { find_spots(job, fine, repeat, GR_MANY_LEVELS); }
+    static uint32_t name(gr_job *job, const gr_pass *fine) { return find_spots(job, fine, repeat, GR_ONE_LEVEL); }     \
+    static uint32_t name##_few(gr_job *job, const gr_pass *fine) {                                                     \
+        return find_spots(job, fine, repeat, GR_FEW_LEVELS);                                                           \
+    }                                                                                                                  \
+    static uint32_t name##_many(gr_job *job, const gr_pass *fine) {                                                    \
+        return find_spots(job, fine, repeat, GR_MANY_LEVELS);                                                          \
+    }
 
 SPOT_KERNELS(trilinear_clamp, false)
 SPOT_KERNELS(trilinear_repeat, true)
@@ -123,12 +133,6 @@ GR_BULKY void sum_spot(const uint8_t *base, const gr_trilinear_spot *spot, bool 
     sums[1] = (gr_vh)GR_QUAD_MIX((gr_vf)halves[0], (gr_vf)halves[1], 1, 3, GR_LANES + 1, GR_LANES + 3);
 }
 
-/* Not inlined, or the compiler would load every texel before the branch and run out of registers. */
-static __attribute__((noinline)) void sum_wrapped_spot(const uint8_t *base, const gr_trilinear_spot *spot,
-                                                       gr_vh sums[2]) {
-    sum_spot(base, spot, true, sums);
-}
-
 /* As gr_byte_sum_to_unit. The float made of `raised` is 2^23 + 3 sum, and the fused operation rounds only once. */
 GR_INLINE void write_sums(void *const to[4], size_t i, const gr_vh sums[2]) {
     const float scale = GR_THIRD_OF_255TH / GR_WEIGHT_ONE;
@@ -140,38 +144,42 @@ GR_INLINE void write_sums(void *const to[4], size_t i, const gr_vh sums[2]) {
     }
 }
 
-static void filter_trilinear(gr_job *job, void *const results[4]) {
+/* `vectors` has a bit for each to filter. */
+GR_INLINE void filter_spots(gr_job *job, uint32_t vectors, bool wraps, void *const results[4]) {
     const uint8_t *base = job->view->levels->texels;
     const gr_ahead ahead = job->ahead;
     gr_vi unwanted[GR_VECTORS];
     void *to[4];
     GR_UNROLL
     for (int byte = 0; byte < 4; byte++) to[byte] = results[byte] ? results[byte] : unwanted;
-    for (size_t i = 0, count = job->vectors; i < count; i++) {
+    GR_EACH_BIT(i, vectors) {
         const gr_trilinear_spot *spot = &job->trilinear[i];
         gr_vh sums[2];
         if (ahead.wanted) {
             gr_fetch_ahead(ahead.base[0], &spot->rows[0][0], &spot->rows[0][1], 4);
             gr_fetch_ahead(ahead.base[1], &spot->rows[1][0], &spot->rows[1][1], 4);
         }
-        if (__builtin_expect(gr_any((gr_vi)spot->back > 0), 0)) {
-            gr_vh wrapped[2];
-            sum_wrapped_spot(base, spot, wrapped);
-            write_sums(to, i, wrapped);
-            continue;
-        }
-        sum_spot(base, spot, false, sums);
+        sum_spot(base, spot, wraps, sums);
         write_sums(to, i, sums);
     }
 }
 
+static __attribute__((noinline)) void filter_trilinear(gr_job *job, uint32_t vectors, void *const results[4]) {
+    filter_spots(job, vectors, false, results);
+}
+
+static __attribute__((noinline)) void filter_wrapped(gr_job *job, uint32_t vectors, void *const results[4]) {
+    filter_spots(job, vectors, true, results);
+}
+
 void GR_ISA(gr_trilinear_sample)(gr_job *job, const gr_pass *fine, void *const results[4]) {
-    static void (*const kernels[2][3])(gr_job *, const gr_pass *) = {
+    static uint32_t (*const kernels[2][3])(gr_job *, const gr_pass *) = {
         {trilinear_clamp, trilinear_clamp_few, trilinear_clamp_many},
         {trilinear_repeat, trilinear_repeat_few, trilinear_repeat_many},
     };
-    kernels[job->addressing == GR_ADDRESSING_REPEAT][gr_pass_variety(job, fine)](job, fine);
-    filter_trilinear(job, results);
+    uint32_t wrapped = kernels[job->addressing == GR_ADDRESSING_REPEAT][gr_pass_variety(job, fine)](job, fine);
+    filter_trilinear(job, gr_channel_max(job->vectors) & ~wrapped, results);
+    if (wrapped) filter_wrapped(job, wrapped, results);
 }
 
 #endif
