@@ -112,16 +112,27 @@ GR_INLINE words mean_bytes(byte_sums sums, uint32_t count) {
 
 GR_INLINE words resolve_step(const uint8_t *from, size_t sample_pitch, uint32_t samples, size_t count) {
     byte_sums sums = {{0}, {0}};
+    GR_UNROLL
     for (uint32_t sample = 0; sample < samples; sample++) add_bytes(&sums, load(from + sample * sample_pitch, count));
     return mean_bytes(sums, samples);
 }
 
-static void resolve_8888(const uint8_t *from, size_t sample_pitch, uint32_t samples, size_t width, uint32_t padding,
-                         uint8_t *to) {
+GR_INLINE void resolve_bytes(const uint8_t *from, size_t sample_pitch, uint32_t samples, size_t width, uint32_t padding,
+                             uint8_t *to) {
     size_t x = 0;
     for (; x + STEP <= width; x += STEP)
         store(to + 4 * x, resolve_step(from + 4 * x, sample_pitch, samples, STEP) | padding, STEP);
     for (; x < width; x++) store(to + 4 * x, resolve_step(from + 4 * x, sample_pitch, samples, 1) | padding, 1);
+}
+
+static void resolve_8888(const uint8_t *from, size_t sample_pitch, uint32_t samples, size_t width, uint32_t padding,
+                         uint8_t *to) {
+    if (samples == 2)
+        resolve_bytes(from, sample_pitch, 2, width, padding, to);
+    else if (samples == 4)
+        resolve_bytes(from, sample_pitch, 4, width, padding, to);
+    else
+        resolve_bytes(from, sample_pitch, 8, width, padding, to);
 }
 
 static void resolve_run(gr_coding coding, const uint8_t *from, size_t sample_pitch, uint32_t samples, uint32_t count,
@@ -145,6 +156,26 @@ static void resolve_run(gr_coding coding, const uint8_t *from, size_t sample_pit
     gr_row_pack(coding, sums, count, to);
 }
 
+/* Away from the edges of triangles a texel's samples are equal. For sRGB codes and for halves that are numbers, every
+ * step to their mean is then exact, and packing undoes unpacking. */
+enum { FLAT_RUN = 8 };
+
+static bool copy_if_flat(const gr_format_info *format, const uint8_t *from, size_t sample_pitch, uint32_t samples,
+                         uint8_t *to) {
+    bool halves = format == &gr_formats[GR_FORMAT_RGBA16F];
+    if (!halves && !gr_format_is_8888(format)) return false;
+    words differ = {0};
+    for (size_t at = 0; at < (size_t)FLAT_RUN * format->bytes; at += sizeof(words)) {
+        words first = load(from + at, STEP);
+        for (uint32_t sample = 1; sample < samples; sample++)
+            differ |= first ^ load(from + sample * sample_pitch + at, STEP);
+        /* The sum reaches a half's sign only from above infinity. */
+        if (halves) differ |= ((first & 0x7fff7fff) + 0x03ff03ff) & 0x80008000;
+        store(to + at, first | padding_8888(format), STEP);
+    }
+    return !(differ[0] | differ[1] | differ[2] | differ[3]);
+}
+
 void gr_row_resolve(gr_coding coding, const uint8_t *from, size_t sample_pitch, uint32_t samples, uint32_t width,
                     uint8_t *to) {
     const gr_format_info *format = coding.format;
@@ -153,9 +184,11 @@ void gr_row_resolve(gr_coding coding, const uint8_t *from, size_t sample_pitch, 
     } else if (gr_format_is_8888(format) && !coding.srgb) {
         resolve_8888(from, sample_pitch, samples, width, padding_8888(format), to);
     } else {
-        for (uint32_t x = 0; x < width; x += RUN) {
+        for (uint32_t x = 0; x < width; x += FLAT_RUN) {
             size_t at = (size_t)x * format->bytes;
-            resolve_run(coding, from + at, sample_pitch, samples, gr_min_u32(width - x, RUN), to + at);
+            uint32_t count = gr_min_u32(width - x, FLAT_RUN);
+            if (count < FLAT_RUN || !copy_if_flat(format, from + at, sample_pitch, samples, to + at))
+                resolve_run(coding, from + at, sample_pitch, samples, count, to + at);
         }
     }
 }

@@ -80,7 +80,48 @@ GR_INLINE gr_vi gr_quick_position(gr_vf coord, gr_vf scale, bool repeat, bool li
     return gr_trunc_to_int(gr_clamp_f(coord * scale + 128.5f, gr_splat_f(256.0f), scale));
 }
 
-/* They need bytes to be shuffled, and multiplied in pairs. */
+GR_INLINE void gr_fetch_spot_ahead(const gr_ahead *ahead, int level, const gr_quick_spot *spot, size_t bytes,
+                                   bool linear) {
+    if (ahead->wanted) gr_fetch_ahead(ahead->base[level], &spot->top, linear ? &spot->bottom : &spot->top, bytes);
+}
+
+GR_BULKY void gr_load_spot(const uint8_t *base, size_t bytes, const gr_quick_spot *spot, bool linear, gr_vi texels[4]) {
+    if (!linear) {
+        texels[0] = gr_gather1(base, &spot->top, bytes);
+        return;
+    }
+    GR_UNROLL
+    for (int c = 0; c < 4; c += 2) {
+        const gr_vi *row = c ? &spot->bottom : &spot->top;
+        if (bytes == 4) {
+            gr_gather2(base, row, bytes, texels + c);
+        } else {
+            texels[c] = gr_gather1(base, row, bytes);
+            texels[c + 1] = texels[c] >> 8 * (int)bytes;
+        }
+    }
+    if (__builtin_expect(gr_any(spot->step), 0)) {
+        gr_vi step = (spot->step >> 16) + 1, right[2] = {spot->top + step, spot->bottom + step};
+        texels[1] = gr_gather1(base, &right[0], bytes);
+        texels[3] = gr_gather1(base, &right[1], bytes);
+    }
+}
+
+/* `whole` is as in gr_split_weight. */
+GR_INLINE void gr_weigh_spot(const gr_quick_spot *spot, bool linear, const gr_vh *whole, gr_vh weights[4]) {
+    if (linear) {
+        gr_vi fractions = (gr_vi)spot->fractions;
+        gr_split_weight(whole, gr_byte_twice(fractions, 0), gr_byte_twice(fractions, 2), weights);
+    } else {
+        weights[0] = whole ? *whole : gr_splat_h(GR_WEIGHT_ONE);
+    }
+}
+
+/* These read `spots`. sample_shadow_simd.c, and sample_packed_simd.c, whose `results` are by channel. */
+void GR_ISA(gr_filter_shadow)(gr_job *job, void *result);
+void GR_ISA(gr_filter_packed)(gr_job *job, bool two_levels, void *const results[4]);
+
+/* The trilinear kernels need bytes to be shuffled, and multiplied in pairs. */
 #define GR_HAS_TRILINEAR_KERNELS (GR_LANES > 4)
 
 /* sample_trilinear_simd.c. `results` are by byte of the texel. */

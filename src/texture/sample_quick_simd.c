@@ -1,6 +1,5 @@
-/* The commonest look-ups in two stages instead of four: flat textures of 8-bit channels, and shadow maps, that repeat
- * or clamp on both axes, with one filter and no offsets. */
-#include "texture/sample_decode.h"
+/* The commonest look-ups in two stages instead of four: flat textures of channels up to 8 bits, and shadow maps, that
+ * repeat or clamp on both axes, with one filter and no offsets. */
 #include "texture/sample_quick.h"
 
 bool GR_ISA(gr_quick_tabulate)(gr_job *job, int32_t first, int32_t last) {
@@ -73,48 +72,12 @@ static void find_pass(gr_job *job, const gr_pass *pass, gr_quick_spot *spots) {
     kernels[job->addressing == GR_ADDRESSING_REPEAT][job->linear][gr_pass_variety(job, pass)](job, pass, spots);
 }
 
-GR_INLINE void fetch_ahead(const gr_ahead *ahead, int level, const gr_quick_spot *spot, size_t bytes, bool linear) {
-    if (ahead->wanted) gr_fetch_ahead(ahead->base[level], &spot->top, linear ? &spot->bottom : &spot->top, bytes);
-}
-
-GR_BULKY void load_spot(const uint8_t *base, size_t bytes, const gr_quick_spot *spot, bool linear, gr_vi texels[4]) {
-    if (!linear) {
-        texels[0] = gr_gather1(base, &spot->top, bytes);
-        return;
-    }
-    GR_UNROLL
-    for (int c = 0; c < 4; c += 2) {
-        const gr_vi *row = c ? &spot->bottom : &spot->top;
-        if (bytes == 4) {
-            gr_gather2(base, row, bytes, texels + c);
-        } else {
-            texels[c] = gr_gather1(base, row, bytes);
-            texels[c + 1] = texels[c] >> 8 * (int)bytes;
-        }
-    }
-    if (__builtin_expect(gr_any(spot->step), 0)) {
-        gr_vi step = (spot->step >> 16) + 1, right[2] = {spot->top + step, spot->bottom + step};
-        texels[1] = gr_gather1(base, &right[0], bytes);
-        texels[3] = gr_gather1(base, &right[1], bytes);
-    }
-}
-
-/* `whole` is as in gr_split_weight. */
-GR_INLINE void weigh_spot(const gr_quick_spot *spot, bool linear, const gr_vh *whole, gr_vh weights[4]) {
-    if (linear) {
-        gr_vi fractions = (gr_vi)spot->fractions;
-        gr_split_weight(whole, gr_byte_twice(fractions, 0), gr_byte_twice(fractions, 2), weights);
-    } else {
-        weights[0] = whole ? *whole : gr_splat_h(GR_WEIGHT_ONE);
-    }
-}
-
 /* Adds a footprint to the sums of bytes 0 and 2, and of bytes 1 and 3. */
 GR_INLINE void add_spot(const gr_vi texels[4], size_t bytes, const gr_quick_spot *spot, bool linear, const gr_vh *whole,
                         gr_vh sums[2]) {
     int count = linear ? 4 : 1;
     gr_vh weights[4];
-    weigh_spot(spot, linear, whole, weights);
+    gr_weigh_spot(spot, linear, whole, weights);
     GR_UNROLL
     for (int c = 0; c < count; c++) {
         sums[0] += ((gr_vh)texels[c] & 255) * weights[c];
@@ -129,8 +92,8 @@ GR_INLINE void filter_tap(gr_job *job, const gr_pass *pass, size_t bytes, bool l
         size_t i = *k;
         gr_vh sums[2] = {gr_splat_h(0), gr_splat_h(0)};
         gr_vi texels[4];
-        fetch_ahead(&job->ahead, pass->round != 0, &job->spots[0][i], bytes, linear);
-        load_spot(base, bytes, &job->spots[0][i], linear, texels);
+        gr_fetch_spot_ahead(&job->ahead, pass->round != 0, &job->spots[0][i], bytes, linear);
+        gr_load_spot(base, bytes, &job->spots[0][i], linear, texels);
         add_spot(texels, bytes, &job->spots[0][i], linear, NULL, sums);
         gr_add_tap(job->sums.totals[i], sums[0], sums[1], tap[i]);
     }
@@ -155,13 +118,13 @@ GR_INLINE void filter_levels(gr_job *job, void *const results[4], size_t bytes, 
     for (size_t i = 0; i < count; i++) {
         gr_vi texels[2][4];
         gr_vh coarse = two_levels ? gr_byte_twice(chosen[i], 0) : gr_splat_h(0), fine = GR_WEIGHT_ONE - coarse;
-        fetch_ahead(&job->ahead, 0, &job->spots[0][i], bytes, linear);
-        if (two_levels) fetch_ahead(&job->ahead, 1, &job->spots[1][i], bytes, linear);
-        load_spot(base, bytes, &job->spots[0][i], linear, texels[0]);
+        gr_fetch_spot_ahead(&job->ahead, 0, &job->spots[0][i], bytes, linear);
+        if (two_levels) gr_fetch_spot_ahead(&job->ahead, 1, &job->spots[1][i], bytes, linear);
+        gr_load_spot(base, bytes, &job->spots[0][i], linear, texels[0]);
         if (i > 0) write_sums(to, i - 1, bytes, sums);
         sums[0] = sums[1] = gr_splat_h(0);
         if (two_levels && gr_any((gr_vi)coarse > 0)) {
-            load_spot(base, bytes, &job->spots[1][i], linear, texels[1]);
+            gr_load_spot(base, bytes, &job->spots[1][i], linear, texels[1]);
             add_spot(texels[0], bytes, &job->spots[0][i], linear, &fine, sums);
             add_spot(texels[1], bytes, &job->spots[1][i], linear, &coarse, sums);
         } else {
@@ -202,59 +165,28 @@ static const filter_kernels filters[3] = {
     {{{nearest4_one, nearest4_two}, {linear4_one, linear4_two}}, {nearest4_tap, linear4_tap}},
 };
 
-/* `outcomes` is as in gr_view. Depths are whole numbers, or else floats that fill their texel. */
-GR_INLINE void compare_depths(gr_job *job, void *result, size_t bytes, bool linear, uint32_t outcomes) {
-    const uint8_t *base = job->view->levels->texels;
-    const gr_view_channel depth = job->view->channels[0];
-    const gr_vi mask = gr_splat_i((int32_t)gr_channel_max(depth.bits));
-    int corners = linear ? 4 : 1;
-    for (size_t i = 0, count = job->vectors; i < count; i++) {
-        const gr_quick_spot *spot = &job->spots[0][i];
-        gr_vi texels[4];
-        gr_vh weights[4], lit = gr_splat_h(0);
-        fetch_ahead(&job->ahead, 0, spot, bytes, linear);
-        load_spot(base, bytes, spot, linear, texels);
-        weigh_spot(spot, linear, NULL, weights);
-        if (depth.decode == GR_DECODE_UNORM) {
-            GR_UNROLL
-            for (int c = 0; c < corners; c++) texels[c] = (gr_vi)gr_to_float(texels[c] >> depth.shift & mask);
-        }
-        GR_UNROLL
-        for (int c = 0; c < corners; c++)
-            lit += weights[c] & (gr_vh)gr_compare_depths(outcomes, job->reference[i], (gr_vf)texels[c]);
-        gr_set_result(result, i, (gr_vi)(gr_to_float(gr_weight_i(lit)) * (1.0f / GR_WEIGHT_ONE)));
-    }
+/* Where the filters take a channel's result: by its byte of the texel, if it is one. */
+static size_t slot_of(const gr_view *view, uint32_t channel) {
+    return view->path <= GR_TEXELS_BYTES ? view->channels[channel].shift / 8u : channel;
 }
 
-/* Nearly all shadow maps are read with "less or equal". */
-#define SHADOW_KERNELS(name, bytes, linear)                                                                            \
-    static void name(gr_job *job, void *result) { compare_depths(job, result, bytes, linear, job->view->outcomes); }   \
-    static void name##_less_equal(gr_job *job, void *result) { compare_depths(job, result, bytes, linear, 3); }
-
-SHADOW_KERNELS(shadow_nearest2, 2, false)
-SHADOW_KERNELS(shadow_linear2, 2, true)
-SHADOW_KERNELS(shadow_nearest4, 4, false)
-SHADOW_KERNELS(shadow_linear4, 4, true)
-
-static void filter_shadow(gr_job *job, const gr_pass *pass, void *result) {
-    static void (*const kernels[2][2][2])(gr_job *, void *) = {
-        {{shadow_nearest2, shadow_nearest2_less_equal}, {shadow_linear2, shadow_linear2_less_equal}},
-        {{shadow_nearest4, shadow_nearest4_less_equal}, {shadow_linear4, shadow_linear4_less_equal}},
-    };
-    find_pass(job, pass, job->spots[0]);
-    kernels[job->view->bytes == 4][job->linear][job->view->outcomes == 3](job, result);
-}
-
-static void filter(gr_job *job, const gr_pass *fine, const gr_pass *coarse, void *const by_byte[4]) {
+static void filter(gr_job *job, const gr_pass *fine, const gr_pass *coarse, void *const slots[4]) {
+    const gr_view *view = job->view;
 #if GR_HAS_TRILINEAR_KERNELS
-    if (coarse && job->linear && job->view->bytes == 4) {
-        GR_ISA(gr_trilinear_sample)(job, fine, by_byte);
+    if (coarse && job->linear && view->path == GR_TEXELS_BYTES4) {
+        GR_ISA(gr_trilinear_sample)(job, fine, slots);
         return;
     }
 #endif
     find_pass(job, fine, job->spots[0]);
     if (coarse) find_pass(job, coarse, job->spots[1]);
-    filters[job->view->bytes / 2].levels[job->linear][coarse != NULL](job, by_byte);
+    if (view->path == GR_TEXELS_SHADOW) {
+        GR_ISA(gr_filter_shadow)(job, slots[0]);
+    } else if (view->path == GR_TEXELS_PACKED) {
+        GR_ISA(gr_filter_packed)(job, coarse != NULL, slots);
+    } else {
+        filters[view->bytes / 2].levels[job->linear][coarse != NULL](job, slots);
+    }
 }
 
 void GR_ISA(gr_quick_add_tap)(gr_job *job, const gr_pass *pass) {
@@ -268,18 +200,14 @@ void GR_ISA(gr_quick_add_tap)(gr_job *job, const gr_pass *pass) {
 void GR_ISA(gr_quick_sample)(gr_job *job, const gr_pass *fine, const gr_pass *coarse) {
     const gr_view *view = job->view;
     void *const *results = job->batch->result;
-    void *by_byte[4] = {NULL};
+    void *slots[4] = {NULL};
     for (int c = 0; c < 4; c++) {
         uint32_t source = view->source[c];
-        if (results[c] && source < GR_SOURCE_ZERO) by_byte[view->channels[source].shift / 8] = results[c];
+        if (results[c] && source < GR_SOURCE_ZERO) slots[slot_of(view, source)] = results[c];
     }
     job->quick_coords[0] = job->place[0];
     job->quick_coords[1] = job->place[1];
-    if (view->path != GR_TEXELS_SHADOW) {
-        filter(job, fine, coarse, by_byte);
-    } else if (by_byte[view->channels[0].shift / 8]) {
-        filter_shadow(job, fine, by_byte[view->channels[0].shift / 8]);
-    }
+    if (job->channels) filter(job, fine, coarse, slots);
     for (int c = 0; c < 4; c++) {
         uint32_t source = view->source[c];
         if (!results[c]) continue;
@@ -287,7 +215,7 @@ void GR_ISA(gr_quick_sample)(gr_job *job, const gr_pass *fine, const gr_pass *co
             gr_fill_result(job, results[c], gr_constant_result(view, source));
             continue;
         }
-        const void *made = by_byte[view->channels[source].shift / 8];
+        const void *made = slots[slot_of(view, source)];
         if (made != results[c]) memcpy(results[c], made, job->vectors * sizeof(gr_vi));
     }
 }

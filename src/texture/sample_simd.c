@@ -222,13 +222,19 @@ static void simplify_addressing(gr_job *job) {
     job->bordered = false;
 }
 
-static bool suits_quick_kernels(const gr_job *job) {
+static bool has_quick_filter(const gr_job *job) {
     const gr_view *view = job->view;
-    bool shadow = view->path == GR_TEXELS_SHADOW && !job->anisotropic && gr_view_top_lod(view) == 0 &&
-                  (view->channels[0].decode == GR_DECODE_UNORM || view->channels[0].decode == GR_DECODE_FLOAT);
-    bool short_texels = view->bytes == 4 || view->bytes == 2 || (view->bytes == 1 && !shadow);
-    return (view->path <= GR_TEXELS_BYTES || shadow) && short_texels && view->kind != GR_TEXTURE_VOLUME &&
-           job->addressing != GR_ADDRESSING_ANY && job->place[0] && job->place[1];
+    if (view->path <= GR_TEXELS_BYTES) return view->bytes != 3;
+    if (job->anisotropic) return false;
+    if (view->path == GR_TEXELS_PACKED) return view->bytes == 2;
+    uint32_t decode = view->channels[0].decode;
+    return view->path == GR_TEXELS_SHADOW && (view->bytes == 2 || view->bytes == 4) && gr_view_top_lod(view) == 0 &&
+           (decode == GR_DECODE_UNORM || decode == GR_DECODE_FLOAT);
+}
+
+static bool suits_quick_kernels(const gr_job *job) {
+    return has_quick_filter(job) && job->view->kind != GR_TEXTURE_VOLUME && job->addressing != GR_ADDRESSING_ANY &&
+           job->place[0] && job->place[1];
 }
 
 /* Wide texels are dear to sum, and one alone needs no sum. */

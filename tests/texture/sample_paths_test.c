@@ -43,20 +43,58 @@ Test(sample_paths, random_lookups_match_the_oracle_on_every_row) {
 
 /* Random state seldom meets all the conditions of a row of the quick kernels, so each is set up in turn. */
 Test(sample_paths, every_quick_row_matches_the_oracle) {
-    static const gr_format formats[] = {GR_FORMAT_A8, GR_FORMAT_RG8, GR_FORMAT_BGRA8};
+    static const gr_format formats[] = {GR_FORMAT_A8, GR_FORMAT_RG8, GR_FORMAT_BGRA8, GR_FORMAT_B5G6R5,
+                                        GR_FORMAT_BGR5A1};
     static sample_case c;
-    for (uint32_t number = 0; number < 72 * 20; number++) {
+    for (uint32_t number = 0; number < 24 * 5 * 20; number++) {
         rng r = {number};
-        c.store = make_store((gr_texture_desc){.width = 24, .height = 16, .format = formats[number % 3], .levels = 5});
+        uint32_t row = number / 5;
+        c.store = make_store((gr_texture_desc){.width = 24, .height = 16, .format = formats[number % 5], .levels = 5});
         fill_with_noise(c.store, &r);
-        gr_sampler sampler = {.mip_filter = number / 3 % 3, .max_anisotropy = number / 9 % 2 * 8};
-        sampler.address[0] = sampler.address[1] = number / 18 % 2 ? GR_ADDRESS_REPEAT : GR_ADDRESS_CLAMP;
-        sampler.mag_filter = number / 36 % 2;
+        gr_sampler sampler = {.mip_filter = row % 3, .max_anisotropy = row / 3 % 2 * 8};
+        sampler.address[0] = sampler.address[1] = row / 6 % 2 ? GR_ADDRESS_REPEAT : GR_ADDRESS_CLAMP;
+        sampler.mag_filter = row / 12 % 2;
         /* Taps are nearest only where an anisotropic sampler magnifies. */
         sampler.min_filter = sampler.max_anisotropy ? GR_FILTER_LINEAR : sampler.mag_filter;
         c.binding = (gr_texture_binding){.level_count = 5, .sampler = sampler};
         random_batch(&r, &c);
         c.batch = (gr_lookup_batch){.lanes = c.batch.lanes, .coord = {&c.coord[0], &c.coord[1]}};
+        gr_view view;
+        compare_with_oracle(number, &c, &view);
+        gr_store_destroy(c.store);
+    }
+}
+
+/* Places on a grid of 1/1024 of a texel find the ties of every rounding, the corner that has all the weight, and the
+ * margin within which address modes agree. Levels range from one to all. */
+Test(sample_paths, lookups_near_edges_and_centres_match_the_oracle) {
+    static const gr_format formats[] = {GR_FORMAT_BGRA8, GR_FORMAT_BGRA4, GR_FORMAT_D24S8, GR_FORMAT_D16,
+                                        GR_FORMAT_R32F};
+    static sample_case c;
+    for (uint32_t number = 0; number < 2000; number++) {
+        rng r = {number};
+        uint32_t width = rng_one_in(&r, 20) ? 1024 : 32, levels = rng_one_in(&r, 3) ? 1 : 6;
+        c.store = make_store(
+            (gr_texture_desc){.width = width, .height = 20, .format = formats[number % 5], .levels = levels});
+        fill_with_noise(c.store, &r);
+        gr_sampler sampler = random_sampler(&r, gr_formats[c.store->format].depth);
+        c.binding = (gr_texture_binding){.level_count = levels, .sampler = sampler};
+        c.batch = (gr_lookup_batch){.kind = GR_LOOKUP_LOD,
+                                    .lanes = 32,
+                                    .coord = {&c.coord[0], &c.coord[1]},
+                                    .lod = &c.lod,
+                                    .reference = &c.reference};
+        uint32_t lods = 1 + rng_below(&r, 24), nearest = 500 + rng_below(&r, 32);
+        for (uint32_t lane = 0; lane < c.batch.lanes; lane++) {
+            for (int axis = 0; axis < 2; axis++) {
+                float texels = (float)(nearest + rng_below(&r, 4) * rng_below(&r, 2000)) / 1024;
+                float inside = texels * (float)(1u << (levels > 1 ? (lods + 2) / 4 : 0)) / (float)(axis ? 20 : width);
+                c.coord[axis].f[lane] = rng_one_in(&r, 2) ? inside : 1 - inside;
+            }
+            c.lod.f[lane] = (float)rng_below(&r, lods) / 4;
+            c.reference.f[lane] = rng_float(&r, 0, 1);
+        }
+        for (int k = 0; k < 4; k++) c.wanted[k] = true;
         gr_view view;
         compare_with_oracle(number, &c, &view);
         gr_store_destroy(c.store);

@@ -1,4 +1,5 @@
 #include "stores.h"
+#include "texture/format_rows.h"
 
 #include <stdlib.h>
 
@@ -99,5 +100,22 @@ Test(store, reading_resolves) {
         gr_store_read(&region, &texel, tight_pitch(&region));
         cr_assert_eq(texel, cases[i].expected, "case %zu gave %08x", i, texel);
         gr_store_destroy(store);
+    }
+}
+
+/* A row may skip the arithmetic where samples are equal, and one texel alone never does. Every half and code occurs. */
+Test(store, resolving_a_row_equals_resolving_each_texel) {
+    enum { WORDS = 65536 + 40 };
+    static const gr_format formats[] = {GR_FORMAT_RGBA16F, GR_FORMAT_BGRA8, GR_FORMAT_RGBX8};
+    static uint16_t samples[8][WORDS], whole[WORDS], each[WORDS];
+    for (uint32_t i = 0; i < 8 * WORDS; i++) samples[i / WORDS][i % WORDS] = (uint16_t)(i % WORDS);
+    samples[1][65536 + 5] = 0x4000;
+    for (uint32_t number = 0; number < 3 * GR_COUNT_OF(formats); number++) {
+        gr_coding coding = {&gr_formats[formats[number / 3]], true};
+        uint32_t count = 2u << number % 3, step = coding.format->bytes / 2u;
+        gr_row_resolve(coding, (uint8_t *)samples, sizeof *samples, count, WORDS / step, (uint8_t *)whole);
+        for (uint32_t at = 0; at < WORDS; at += step)
+            gr_row_resolve(coding, (uint8_t *)&samples[0][at], sizeof *samples, count, 1, (uint8_t *)&each[at]);
+        cr_assert(memcmp(whole, each, sizeof each) == 0, "%s with %u samples", coding.format->name, count);
     }
 }
