@@ -178,7 +178,7 @@ void GR_ISA(gr_trilinear_sample)(gr_job *job, const gr_pass *fine, void *const r
         {trilinear_repeat, trilinear_repeat_few, trilinear_repeat_many},
     };
     uint32_t wrapped = kernels[job->addressing == GR_ADDRESSING_REPEAT][gr_pass_variety(job, fine)](job, fine);
-    filter_trilinear(job, gr_channel_max(job->vectors) & ~wrapped, results);
+    filter_trilinear(job, (uint32_t)((UINT64_C(1) << job->vectors) - 1) & ~wrapped, results);
     if (wrapped) filter_wrapped(job, wrapped, results);
 }
 

@@ -145,10 +145,16 @@ void maker_add_passes(maker *m) {
     m->first_sampled = m->texture_count;
 }
 
+/* The other formats that have quick kernels. */
+static gr_format quick_format(maker *m) {
+    return (gr_format)PICK(m, GR_FORMAT_R8, GR_FORMAT_RG8, GR_FORMAT_B5G6R5, GR_FORMAT_D16, GR_FORMAT_D24S8);
+}
+
 static made_texture *add_sampled_texture(maker *m) {
     gr_texture_desc desc = {.depth = 1, .samples = 1};
     desc.format = rarely(m, 1)   ? (gr_format)below(m, GR_FORMAT_COUNT)
                   : one_in(m, 6) ? PICK(m, GR_FORMAT_BC1, GR_FORMAT_BC3)
+                  : one_in(m, 3) ? quick_format(m)
                                  : common_format(m);
     bool any_size = one_in(m, 4);
     desc.width = any_size ? between(m, 1, 50) : 1u << between(m, 2, 6);
@@ -180,12 +186,17 @@ static void choose_sampler(maker *m, gr_sampler *s) {
     s->address[0] = s->address[1] = s->address[2] = one_in(m, 3) ? GR_ADDRESS_CLAMP : GR_ADDRESS_REPEAT;
     if (rarely(m, 3)) s->mag_filter = (gr_filter)below(m, 2);
     for (int i = 0; i < 3; i++)
-        if (rarely(m, 2)) s->address[i] = (gr_address)below(m, GR_ADDRESS_MIRROR_ONCE + 1);
+        if (rarely(m, 2)) s->address[i] = (gr_address)below(m, GR_ADDRESS_MIRROR_HALF_BORDER + 1);
     if (rarely(m, 4)) s->lod_bias = real(m, -2, 3);
     if (rarely(m, 6)) s->min_lod = real(m, 0, 2);
     if (rarely(m, 6)) s->has_max_lod = true;
     s->max_lod = s->min_lod + real(m, 0, 3);
-    if (rarely(m, 8)) s->max_anisotropy = between(m, 2, 16);
+    if (one_in(m, 8)) s->max_anisotropy = between(m, 2, 16);
+    /* Taps are nearest only where an anisotropic sampler magnifies. */
+    if (s->max_anisotropy && one_in(m, 3)) {
+        s->mag_filter = GR_FILTER_NEAREST;
+        s->lod_bias = -8;
+    }
     s->seamless = one_in(m, 2);
     maker_floats(m, s->border.f, 4, 0, 1);
     maker_spoil(m, &s->border.f[0], 10);
@@ -205,8 +216,10 @@ void maker_bind_texture(maker *m, gr_texture_binding *binding) {
         for (int i = 0; i < 4; i++) binding->swizzle[i] = (gr_swizzle)below(m, GR_SWIZZLE_ONE + 1);
     binding->srgb = rarely(m, 5);
     choose_sampler(m, &binding->sampler);
-    if (maker_format_class(t->desc.format) == CLASS_DEPTH && one_in(m, 2))
-        binding->sampler.compare = (gr_compare)between(m, GR_COMPARE_NEVER, GR_COMPARE_ALWAYS);
+    if (maker_format_class(t->desc.format) != CLASS_DEPTH || one_in(m, 3)) return;
+    binding->sampler.compare =
+        one_in(m, 2) ? GR_COMPARE_LESS_EQUAL : (gr_compare)between(m, GR_COMPARE_NEVER, GR_COMPARE_ALWAYS);
+    if (one_in(m, 2)) binding->sampler.mip_filter = GR_MIP_NONE;
 }
 
 gr_image_binding maker_storage_image(maker *m) {
