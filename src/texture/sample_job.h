@@ -112,6 +112,19 @@ GR_INLINE void gr_set_result(void *lanes, size_t vector, gr_vi value) {
     gr_store_i((uint8_t *)lanes + vector * sizeof(gr_vi), value);
 }
 
+/* Whether all of an operand is in a range of positive floats, or from 0; if so, `ends` has each lane's least and most.
+ * The bits of such floats have their order, and those of negative floats and NaNs fall outside. */
+GR_INLINE bool gr_lies_within(const gr_job *job, const void *lanes, float least, float most, gr_vf ends[2]) {
+    gr_vi low = gr_splat_i(INT32_MAX), high = gr_splat_i(0);
+    for (size_t i = 0, count = job->vectors; i < count; i++) {
+        low = gr_min_i(low, gr_operand(lanes, i));
+        high = gr_max_i(high, gr_operand(lanes, i));
+    }
+    ends[0] = (gr_vf)low;
+    ends[1] = (gr_vf)high;
+    return !gr_any((low < (int32_t)gr_float_bits(least)) | (high > (int32_t)gr_float_bits(most)));
+}
+
 GR_INLINE gr_vi gr_weight_i(gr_vh weight) { return (gr_vi)((gr_vu)weight >> 16); }
 
 /* Two opposite corners of each quad reach most of its cache lines. Offsets count `unit` bytes. */

@@ -85,15 +85,10 @@ void GR_ISA(gr_look_ahead)(gr_job *job, int32_t level) {
     }
 }
 
-/* The bits of floats that are not negative have the order of the floats, and all others fall outside the range. */
 static bool stays_inside(const gr_job *job, const void *place, uint32_t size) {
     float margin = 0.51f / (float)(int32_t)size;
-    gr_vi low = gr_splat_i(INT32_MAX), high = gr_splat_i(0);
-    for (size_t i = 0, count = job->vectors; i < count; i++) {
-        low = gr_min_i(low, gr_operand(place, i));
-        high = gr_max_i(high, gr_operand(place, i));
-    }
-    return !gr_any((low < (int32_t)gr_float_bits(margin)) | (high > (int32_t)gr_float_bits(1.0f - margin)));
+    gr_vf ends[2];
+    return gr_lies_within(job, place, margin, 1.0f - margin, ends);
 }
 
 bool GR_ISA(gr_avoids_edges)(const gr_job *job, int32_t level) {

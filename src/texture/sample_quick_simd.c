@@ -189,6 +189,36 @@ static void filter(gr_job *job, const gr_pass *fine, const gr_pass *coarse, void
     }
 }
 
+/* Whether each vector has the positions of the first. Positions grow with coordinates, so the ends of their range tell.
+ * Most batches fail the first test, which compares two lanes. */
+static bool stays_put(const gr_job *job, const void *place, uint32_t size) {
+    gr_vf scale = gr_splat_f((float)(int32_t)(size * 256)), ends[2];
+    float moved = ((gr_vf)gr_operand(place, job->vectors - 1) - (gr_vf)gr_operand(place, 0))[0] * scale[0];
+    if (!(__builtin_fabsf(moved) < 1.0f) || !gr_lies_within(job, place, 0.0f, GR_BELOW_ONE, ends)) return false;
+    return !gr_any(gr_quick_position(ends[0], scale, true, job->linear) !=
+                   gr_quick_position(ends[1], scale, true, job->linear));
+}
+
+/* User interfaces fill shapes from one white texel, so a batch often reads a single place. */
+static bool is_flat(const gr_job *job, const gr_pass *pass) {
+    if (job->vectors < 3 || pass->level == GR_LEVEL_VARIES || pass->slice || job->view->path == GR_TEXELS_SHADOW)
+        return false;
+    const gr_level *level = &job->view->levels[pass->level];
+    return stays_put(job, job->place[0], level->width) && stays_put(job, job->place[1], level->height);
+}
+
+static void filter_flat(gr_job *job, const gr_pass *pass, void *const slots[4]) {
+    uint32_t count = job->vectors;
+    job->vectors = job->all.count = 1;
+    filter(job, pass, NULL, slots);
+    job->vectors = job->all.count = count;
+    for (int slot = 0; slot < 4; slot++) {
+        void *result = slots[slot];
+        gr_vi first = gr_operand(result, 0);
+        for (size_t i = 1; result && i < count; i++) gr_set_result(result, i, first);
+    }
+}
+
 void GR_ISA(gr_quick_add_tap)(gr_job *job, const gr_pass *pass) {
     job->quick_coords[0] = job->reduced[0];
     job->quick_coords[1] = job->reduced[1];
@@ -207,7 +237,11 @@ void GR_ISA(gr_quick_sample)(gr_job *job, const gr_pass *fine, const gr_pass *co
     }
     job->quick_coords[0] = job->place[0];
     job->quick_coords[1] = job->place[1];
-    if (job->channels) filter(job, fine, coarse, slots);
+    if (!coarse && is_flat(job, fine)) {
+        filter_flat(job, fine, slots);
+    } else if (job->channels) {
+        filter(job, fine, coarse, slots);
+    }
     for (int c = 0; c < 4; c++) {
         uint32_t source = view->source[c];
         if (!results[c]) continue;

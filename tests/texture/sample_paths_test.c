@@ -101,6 +101,28 @@ Test(sample_paths, lookups_near_edges_and_centres_match_the_oracle) {
     }
 }
 
+/* A batch that jitters about one place may be filtered once, unless a lane strays into the next 1/256 of a texel. */
+Test(sample_paths, lookups_about_one_place_match_the_oracle) {
+    static sample_case c;
+    for (uint32_t number = 0; number < 1500; number++) {
+        rng r = {number};
+        c.store = make_store(
+            (gr_texture_desc){.width = 20, .height = 8, .format = number % 3 ? GR_FORMAT_BGRA8 : GR_FORMAT_BGRA4});
+        fill_with_noise(c.store, &r);
+        c.binding = (gr_texture_binding){.level_count = 1, .sampler = random_sampler(&r, false)};
+        c.batch = (gr_lookup_batch){.lanes = 64, .coord = {&c.coord[0], &c.coord[1]}};
+        for (int axis = 0; axis < 2; axis++) {
+            float centre = rng_one_in(&r, 4) ? (float)rng_below(&r, 2) : rng_float(&r, -0.1f, 1.1f);
+            random_floats(&r, centre - 2e-5f, centre + 2e-5f, 1, &c.coord[axis]);
+            if (rng_one_in(&r, 8)) c.coord[axis].f[rng_below(&r, 64)] = odd_float(&r);
+        }
+        for (int k = 0; k < 4; k++) c.wanted[k] = !rng_one_in(&r, 4);
+        gr_view view;
+        compare_with_oracle(number, &c, &view);
+        gr_store_destroy(c.store);
+    }
+}
+
 /* Noise seldom equals a reference, and never lies on a tie. */
 Test(sample_paths, every_comparison_agrees_at_equal_depths) {
     static const gr_format formats[] = {GR_FORMAT_D16, GR_FORMAT_D24S8, GR_FORMAT_D32F};
