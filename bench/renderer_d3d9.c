@@ -1,4 +1,4 @@
-/* Draws scenes through Direct3D 9 as a tuned program would: static buffers, managed textures, no redundant
+/* Draws scenes through Direct3D 9 as a tuned program would: static buffers and textures, no redundant
  * state change, and a read-back by GetRenderTargetData. */
 #include "assembler.h"
 #include "assets.h"
@@ -82,19 +82,24 @@ static void make_mesh(state *r, uint32_t i, const mesh *m) {
     keep(r, r->indices[i]);
 }
 
+/* In the default pool, since OpenGL's textures have no lockable copy either. */
 static void make_texture(state *r, uint32_t i, const texture *t) {
     static const D3DFORMAT formats[] = {
         [TEXELS_BGRA8] = D3DFMT_A8R8G8B8, [TEXELS_DXT1] = D3DFMT_DXT1, [TEXELS_DXT5] = D3DFMT_DXT5};
-    CALL(r, CreateTexture, t->size, t->size, t->level_count, 0, formats[t->format], D3DPOOL_MANAGED, &r->textures[i],
-         NULL);
+    IDirect3DTexture9 *staged = NULL;
+    D3DFORMAT format = formats[t->format];
+    CALL(r, CreateTexture, t->size, t->size, t->level_count, 0, format, D3DPOOL_SYSTEMMEM, &staged, NULL);
+    CALL(r, CreateTexture, t->size, t->size, t->level_count, 0, format, D3DPOOL_DEFAULT, &r->textures[i], NULL);
     keep(r, r->textures[i]);
     for (uint32_t level = 0; level < t->level_count; level++) {
         D3DLOCKED_RECT locked;
         size_t bytes = level_row_bytes(t, level);
-        check(r, IDirect3DTexture9_LockRect(r->textures[i], level, &locked, NULL, 0));
+        check(r, IDirect3DTexture9_LockRect(staged, level, &locked, NULL, 0));
         copy_rows(locked.pBits, (size_t)locked.Pitch, t->levels[level], bytes, bytes, level_rows(t, level));
-        check(r, IDirect3DTexture9_UnlockRect(r->textures[i], level));
+        check(r, IDirect3DTexture9_UnlockRect(staged, level));
     }
+    CALL(r, UpdateTexture, (IDirect3DBaseTexture9 *)staged, (IDirect3DBaseTexture9 *)r->textures[i]);
+    IDirect3DTexture9_Release(staged);
 }
 
 static const DWORD *assembled(const char *text, assembly *code) {
