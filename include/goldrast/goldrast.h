@@ -12,6 +12,7 @@
 #include "image.h"
 #include "inspect.h"
 #include "ir.h"
+#include "jobs.h"
 #include "maxwell.h"
 #include "polygon.h"
 #include "range.h"

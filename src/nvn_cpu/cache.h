@@ -137,6 +137,13 @@ gr_status gr_nvn_part_store(gr_nvn_memory *memory, gr_nvn_copy *copy, uint32_t i
 gr_status gr_nvn_range_open(gr_nvn_memory *memory, gr_nvn_range range, uint8_t **bytes, gr_error *error);
 void gr_nvn_range_close(const gr_nvn_memory *memory, gr_nvn_range range, const uint8_t *bytes);
 
+/* cache_bulk.c: passes over many bytes. The bulk ones use the context's threads, and a box is never empty. */
+
 uint64_t gr_nvn_cache_hash(const void *bytes, size_t size);
+uint64_t gr_nvn_bulk_hash(const gr_nvn_memory *memory, const uint8_t *bytes, size_t size);
+void gr_nvn_bulk_tile(const gr_nvn_memory *memory, const gr_nvn_level *level, gr_box box, uint8_t *storage,
+                      const uint8_t *rows, gr_pitch pitch);
+void gr_nvn_bulk_untile(const gr_nvn_memory *memory, const gr_nvn_level *level, gr_box box, const uint8_t *storage,
+                        uint8_t *rows, gr_pitch pitch);
 
 #endif

@@ -1,11 +1,6 @@
 /* Moving one part of a cached copy between pool memory and the core. */
 #include "nvn_cpu/cache.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-uint64_t gr_nvn_cache_hash(const void *bytes, size_t size) { return XXH3_64bits(bytes, size); }
-
 static gr_status reserve(gr_nvn_scratch *scratch, uint64_t size, gr_error *error) {
     if (size <= PTRDIFF_MAX && gr_reserve(&scratch->bytes, &scratch->capacity, (size_t)size, 1)) return GR_OK;
     return gr_fail(error, GR_ERR_MEMORY, "out of memory for %" PRIu64 " bytes of texels", size);
@@ -106,7 +101,7 @@ static gr_status upload(gr_nvn_memory *memory, const gr_nvn_copy *copy, uint32_t
     const gr_nvn_layout *layout = &copy->key.layout;
     texels t;
     GR_TRY(prepare(memory, copy, index, &t, error));
-    gr_nvn_untile(&t.level, t.box, storage, t.rows, t.pitch);
+    gr_nvn_bulk_untile(memory, &t.level, t.box, storage, t.rows, t.pitch);
     if (copy->key.form == GR_NVN_FORM_STENCIL)
         keep_first_samples(&t, layout->samples, stencil_byte((gr_format)copy->key.format), 1);
     else if (copy->key.form == GR_NVN_FORM_LONG_ROW)
@@ -121,7 +116,7 @@ gr_status gr_nvn_part_load(gr_nvn_memory *memory, gr_nvn_copy *copy, uint32_t in
     gr_nvn_range range = gr_nvn_part_range(copy, index);
     uint8_t *storage = NULL;
     GR_TRY(gr_nvn_range_open(memory, range, &storage, error));
-    uint64_t hash = gr_nvn_cache_hash(storage, (size_t)range.size);
+    uint64_t hash = gr_nvn_bulk_hash(memory, storage, (size_t)range.size);
     if (part->loaded && part->hash == hash) return GR_OK;
     part->loaded = false;
     if (copy->key.form == GR_NVN_FORM_BUFFER) {
@@ -147,8 +142,8 @@ gr_status gr_nvn_part_store(gr_nvn_memory *memory, gr_nvn_copy *copy, uint32_t i
     GR_TRY(gr_nvn_memory_core(memory, gr_texture_read(memory->context, &t.region, pixels, (gr_pitch){0}), error));
     if (samples > 1) set_every_sample(&t, samples, pixels);
     GR_TRY(gr_nvn_range_open(memory, range, &storage, error));
-    gr_nvn_tile(&t.level, t.box, storage, t.rows, t.pitch);
-    copy->parts[index].hash = gr_nvn_cache_hash(storage, (size_t)range.size);
+    gr_nvn_bulk_tile(memory, &t.level, t.box, storage, t.rows, t.pitch);
+    copy->parts[index].hash = gr_nvn_bulk_hash(memory, storage, (size_t)range.size);
     gr_nvn_range_close(memory, range, storage);
     return GR_OK;
 }

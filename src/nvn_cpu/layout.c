@@ -2,7 +2,7 @@
 
 #include "base/util.h"
 
-enum { GOB_WIDTH = 64, GOB_ROWS = 8, RUN = 16, MAX_CHOSEN_LOG2 = 4 };
+enum { GOB_WIDTH = 64, GOB_ROWS = GR_NVN_GOB_ROWS, RUN = 16, MAX_CHOSEN_LOG2 = 4 };
 
 /* The largest power of two, from 1 to 16, that is not above `count`. */
 static uint16_t chosen_log2(uint32_t count) {

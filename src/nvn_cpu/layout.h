@@ -7,7 +7,7 @@
 
 #include <goldrast/resource.h>
 
-enum { GR_NVN_GOB_BYTES = 512, GR_NVN_MAX_BLOCK_LOG2 = 5 };
+enum { GR_NVN_GOB_BYTES = 512, GR_NVN_GOB_ROWS = 8, GR_NVN_MAX_BLOCK_LOG2 = 5 };
 
 /* It has no padding, so that it can be hashed and compared as bytes. */
 typedef struct gr_nvn_layout {

@@ -86,10 +86,10 @@ static gr_status transfer(gr_nvn_memory *memory, const gr_nvn_area *area, const 
         GR_TRY(gr_nvn_cache_settle(memory, range, error));
         GR_TRY(gr_nvn_range_open(memory, range, &storage, error));
         if (to) {
-            gr_nvn_untile(&level, box, storage, to + i * pitch.slice, pitch);
+            gr_nvn_bulk_untile(memory, &level, box, storage, to + i * pitch.slice, pitch);
             continue;
         }
-        gr_nvn_tile(&level, box, storage, from + i * pitch.slice, pitch);
+        gr_nvn_bulk_tile(memory, &level, box, storage, from + i * pitch.slice, pitch);
         gr_nvn_range_close(memory, range, storage);
         gr_nvn_cache_outdate(memory, range);
     }

@@ -218,6 +218,11 @@ gr_status gr_cpu_sink_watch(gr_sink *sink, const gr_pixel_watch *watch, gr_error
     return GR_OK;
 }
 
+gr_pool *gr_cpu_sink_idle_pool(gr_sink *sink) {
+    gr_pool *pool = sink->execute == execute ? ((gr_cpu *)sink)->pass.pool : NULL;
+    return pool && gr_pool_is_back(pool) ? pool : NULL;
+}
+
 gr_status gr_cpu_sink_create(uint32_t threads, gr_isa isa, gr_sink **sink, gr_error *error) {
     gr_cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return gr_fail(error, GR_ERR_MEMORY, "out of memory for a context");
