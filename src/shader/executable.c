@@ -25,8 +25,13 @@ void gr_executable_destroy(void *executable, size_t size) {
 #else
 #include <sys/mman.h>
 
+/* With this flag, a hardened program on macOS is refused the memory, rather than killed when it runs the code. */
+#ifndef MAP_JIT
+#define MAP_JIT 0
+#endif
+
 void *gr_executable_create(const void *code, size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_JIT, -1, 0);
     if (pages == MAP_FAILED) return NULL;
     memcpy(pages, code, size);
     if (mprotect(pages, size, PROT_READ | PROT_EXEC) == 0) return pages;

@@ -147,6 +147,29 @@ Test(native, a_loop_indexes_uniforms_alike_or_by_lane) {
     }
 }
 
+/* Every term is made before the first is added, so nearly all wait in the frame. */
+static gr_ir *many_terms(uint32_t count) {
+    gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
+    gr_value *terms = calloc(count, sizeof *terms), sum = gr_ir_input(ir, 0);
+    cr_assert_not_null(terms);
+    for (uint32_t i = 0; i < count; i++) terms[i] = with_bits(ir, GR_OP_IMUL, gr_ir_input(ir, 1), 2 * i + 3);
+    while (count--) sum = gr_ir_op2(ir, count % 2 ? GR_OP_XOR : GR_OP_IADD, sum, terms[count]);
+    gr_ir_output(ir, 0, sum);
+    free(terms);
+    return ir;
+}
+
+Test(native, long_shaders_match_the_oracle_on_both_sides_of_the_limit) {
+    static bench b;
+    for (uint32_t count = 5000; count <= 6000; count += 1000) {
+        gr_ir *ir = many_terms(count);
+        random_bench(&(rng){count}, GR_STAGE_VERTEX, &b);
+        cr_assert_eq(is_generated(ir), count == 5000);
+        expect_same_everywhere(code_of(ir), &b, count);
+        gr_ir_destroy(ir);
+    }
+}
+
 Test(native, the_environment_turns_it_off) {
     gr_ir *ir = clamped_product();
     setenv("GOLDRAST_CODEGEN", "0", 1);
