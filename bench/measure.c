@@ -7,8 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { WARM_UP_FRAMES = 2, MAX_FIRST_FRAMES = 7 };
+
+/* Wine's own Direct3D keeps a thread spinning after a frame, which would slow the next entrant. */
+enum { WINED3D_REST_MICROSECONDS = 200000 };
 
 static void compare(const picture *a, const picture *b, timing *m) {
     size_t count = (size_t)a->width * a->height, sum = 0, far = 0;
@@ -47,6 +51,7 @@ static void run_round(const scene_recipe *recipe, const contest *c, uint32_t fir
         for (uint32_t i = 0; i < n; i++) {
             double time = runner_frame(&runners[i], frame);
             if (frame >= first + warm_up) times[i][frame - warm_up] = time;
+            if (c->entrants[i].wined3d) usleep(WINED3D_REST_MICROSECONDS);
         }
     for (uint32_t i = 0; i < n; i++) runner_stop(&runners[i]);
     for (uint32_t i = 0; i < n; i++) {
