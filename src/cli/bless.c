@@ -139,7 +139,7 @@ static gr_exit run(int count, char **arguments) {
     return status;
 }
 
-const gr_command gr_command_bless = {
+const gr_subcommand gr_subcommand_bless = {
     .name = "bless",
     .summary = "accept what the inputs in a folder render as their goldens",
     .help = "Usage: goldrast bless [OPTION]... DIR [NAME]...\n\n"

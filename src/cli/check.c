@@ -184,7 +184,7 @@ static gr_exit run(int count, char **arguments) {
     return status;
 }
 
-const gr_command gr_command_check = {
+const gr_subcommand gr_subcommand_check = {
     .name = "check",
     .summary = "compare every input in a folder with its golden",
     .help = "Usage: goldrast check [OPTION]... DIR\n\n"

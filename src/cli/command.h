@@ -8,24 +8,24 @@ typedef enum gr_exit {
     GR_EXIT_ERROR = 2,
 } gr_exit;
 
-typedef struct gr_command {
+typedef struct gr_subcommand {
     const char *name;
     const char *summary;                         /* one line, for `goldrast --help` */
     const char *help;                            /* usage, details and an example, for `goldrast NAME --help` */
     gr_exit (*run)(int count, char **arguments); /* those after the name */
-} gr_command;
+} gr_subcommand;
 
-extern const gr_command gr_command_bless;
-extern const gr_command gr_command_check;
-extern const gr_command gr_command_cpu;
-extern const gr_command gr_command_diff;
-extern const gr_command gr_command_info;
-extern const gr_command gr_command_maxwell;
-extern const gr_command gr_command_pixel;
-extern const gr_command gr_command_render;
-extern const gr_command gr_command_run;
-extern const gr_command gr_command_sh;
-extern const gr_command gr_command_verify;
+extern const gr_subcommand gr_subcommand_bless;
+extern const gr_subcommand gr_subcommand_check;
+extern const gr_subcommand gr_subcommand_cpu;
+extern const gr_subcommand gr_subcommand_diff;
+extern const gr_subcommand gr_subcommand_info;
+extern const gr_subcommand gr_subcommand_maxwell;
+extern const gr_subcommand gr_subcommand_pixel;
+extern const gr_subcommand gr_subcommand_render;
+extern const gr_subcommand gr_subcommand_run;
+extern const gr_subcommand gr_subcommand_sh;
+extern const gr_subcommand gr_subcommand_verify;
 
 /* Prints "goldrast: " and the message on the standard error, and returns GR_EXIT_ERROR. */
 gr_exit gr_command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -20,7 +20,7 @@ static gr_exit run(int count, char **arguments) {
     return GR_EXIT_OK;
 }
 
-const gr_command gr_command_cpu = {
+const gr_subcommand gr_subcommand_cpu = {
     .name = "cpu",
     .summary = "show the rules version, instruction sets and thread count",
     .help = "Usage: goldrast cpu\n\n"

@@ -220,7 +220,7 @@ static gr_exit run(int count, char **arguments) {
     return run_paths(&job, arguments[0], arguments[1]);
 }
 
-const gr_command gr_command_diff = {
+const gr_subcommand gr_subcommand_diff = {
     .name = "diff",
     .summary = "compare two images, or two folders of images",
     .help = "Usage: goldrast diff [OPTION]... A B\n\n"

@@ -217,7 +217,7 @@ static gr_exit run(int count, char **arguments) {
     return status == GR_OK ? GR_EXIT_OK : gr_command_fail("%s", error.message);
 }
 
-const gr_command gr_command_info = {
+const gr_subcommand gr_subcommand_info = {
     .name = "info",
     .summary = "list the frames, draws and resources of a capture, or the inputs of a shape or shader",
     .help = "Usage: goldrast info INPUT [OPTION]...\n\n"

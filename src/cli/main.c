@@ -6,9 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const gr_command *const commands[] = {
-    &gr_command_run,  &gr_command_render, &gr_command_check, &gr_command_bless,   &gr_command_diff, &gr_command_verify,
-    &gr_command_info, &gr_command_pixel,  &gr_command_sh,    &gr_command_maxwell, &gr_command_cpu,  NULL};
+static const gr_subcommand *const commands[] = {&gr_subcommand_run,     &gr_subcommand_render, &gr_subcommand_check,
+                                                &gr_subcommand_bless,   &gr_subcommand_diff,   &gr_subcommand_verify,
+                                                &gr_subcommand_info,    &gr_subcommand_pixel,  &gr_subcommand_sh,
+                                                &gr_subcommand_maxwell, &gr_subcommand_cpu,    NULL};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: goldrast COMMAND [ARGUMENT]...\n"
@@ -25,13 +26,13 @@ static void print_usage(FILE *stream) {
 static bool is_help(const char *argument) { return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0; }
 
 /* What follows "--" is never an option of ours. */
-static gr_exit run_command(const gr_command *command, int count, char **arguments) {
+static gr_exit run_command(const gr_subcommand *command, int count, char **arguments) {
     for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
         if (!is_help(arguments[i])) continue;
         fputs(command->help, stdout);
         return GR_EXIT_OK;
     }
-    if (command != &gr_command_run && command != &gr_command_render) gr_command_stop_recording();
+    if (command != &gr_subcommand_run && command != &gr_subcommand_render) gr_command_stop_recording();
     return command->run(count, arguments);
 }
 

@@ -76,7 +76,7 @@ static gr_exit run(int count, char **arguments) {
     return print_files(arguments[count - 1], count == 3 ? arguments[1] : NULL, NULL);
 }
 
-const gr_command gr_command_maxwell = {
+const gr_subcommand gr_subcommand_maxwell = {
     .name = "maxwell",
     .summary = "disassemble a compiled Maxwell shader",
     .help = "Usage: goldrast maxwell disasm FILE\n"

@@ -31,7 +31,7 @@ static gr_exit run(int count, char **arguments) {
     return status == GR_OK ? GR_EXIT_OK : gr_command_fail("%s", error.message);
 }
 
-const gr_command gr_command_pixel = {
+const gr_subcommand gr_subcommand_pixel = {
     .name = "pixel",
     .summary = "list every clear and fragment that touched a pixel",
     .help = "Usage: goldrast pixel INPUT X Y [OPTION]...\n\n"

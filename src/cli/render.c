@@ -192,7 +192,7 @@ static gr_exit run(int count, char **arguments) {
     return GR_EXIT_OK;
 }
 
-const gr_command gr_command_render = {
+const gr_subcommand gr_subcommand_render = {
     .name = "render",
     .summary = "render a capture, a .SH shape or a scene to a PNG file, and print its hash",
     .help = "Usage: goldrast render INPUT [-o OUT.png] [OPTION]...\n\n"

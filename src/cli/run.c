@@ -156,7 +156,7 @@ static gr_exit run(int count, char **arguments) {
     return done ? GR_EXIT_OK : GR_EXIT_ERROR;
 }
 
-const gr_command gr_command_run = {
+const gr_subcommand gr_subcommand_run = {
     .name = "run",
     .summary = "run a native or Windows program, and record what it draws",
     .help = "Usage: goldrast run [OPTION]... -- PROGRAM [ARGUMENT]...\n\n"

@@ -105,7 +105,7 @@ static gr_exit run(int count, char **arguments) {
     return status == GR_OK ? GR_EXIT_OK : gr_command_fail("%s", error.message);
 }
 
-const gr_command gr_command_sh = {
+const gr_subcommand gr_subcommand_sh = {
     .name = "sh",
     .summary = "disassemble a .SH shape, or list the faces that it draws",
     .help = "Usage: goldrast sh disasm SHAPE [OPTION]...\n"

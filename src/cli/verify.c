@@ -215,7 +215,7 @@ static gr_exit run(int count, char **arguments) {
     return gr_files_is_folder(arguments[0]) ? verify_folder(&j, arguments[0]) : verify_file(&j, arguments[0]);
 }
 
-const gr_command gr_command_verify = {
+const gr_subcommand gr_subcommand_verify = {
     .name = "verify",
     .summary = "judge whether a correct GPU could have drawn a frame",
     .help =
