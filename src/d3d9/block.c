@@ -11,7 +11,7 @@ typedef struct entry {
 } entry;
 
 /* Entries are applied in order, so a slot that was recorded twice ends with its later value. */
-struct gr_d3d9_block {
+struct gr_d3d9_state_block {
     gr_d3d9_object object;
     entry *entries;
     uint8_t *values;
@@ -20,12 +20,12 @@ struct gr_d3d9_block {
     bool incomplete; /* memory ran out while it was being listed */
 };
 
-static gr_d3d9_binding *binding_of(const gr_d3d9_block *block, const entry *item) {
+static gr_d3d9_binding *binding_of(const gr_d3d9_state_block *block, const entry *item) {
     return item->slots.array == GR_D3D9_ARRAY_BINDING ? (void *)(block->values + item->offset) : NULL;
 }
 
 /* Adds an entry whose values are zero. */
-static const entry *append(gr_d3d9_block *block, gr_d3d9_slots slots) {
+static const entry *append(gr_d3d9_state_block *block, gr_d3d9_slots slots) {
     size_t end = block->size + gr_round_up(gr_d3d9_slots_size(slots), sizeof(void *));
     if (!gr_reserve((void *)&block->entries, &block->entry_capacity, block->entry_count + 1, sizeof(entry)) ||
         !gr_reserve((void *)&block->values, &block->capacity, end, 1))
@@ -35,7 +35,7 @@ static const entry *append(gr_d3d9_block *block, gr_d3d9_slots slots) {
     return &block->entries[block->entry_count++];
 }
 
-HRESULT gr_d3d9_block_record(gr_d3d9_block *block, gr_d3d9_slots slots, const void *values) {
+HRESULT gr_d3d9_state_block_record(gr_d3d9_state_block *block, gr_d3d9_slots slots, const void *values) {
     const entry *item = append(block, slots);
     if (!item) return GR_D3D9_NO_MEMORY(block->object.device);
     memcpy(block->values + item->offset, values, gr_d3d9_slots_size(slots));
@@ -44,7 +44,7 @@ HRESULT gr_d3d9_block_record(gr_d3d9_block *block, gr_d3d9_slots slots, const vo
     return D3D_OK;
 }
 
-static void capture(gr_d3d9_block *block, bool with_stream_offsets) {
+static void capture(gr_d3d9_state_block *block, bool with_stream_offsets) {
     for (size_t i = 0; i < block->entry_count; i++) {
         const entry *item = &block->entries[i];
         gr_d3d9_binding *binding = binding_of(block, item);
@@ -57,7 +57,7 @@ static void capture(gr_d3d9_block *block, bool with_stream_offsets) {
     }
 }
 
-static void trace(const gr_d3d9_block *block, gr_d3d9_listing listing) {
+static void trace(const gr_d3d9_state_block *block, gr_d3d9_listing listing) {
     gr_d3d9_device *device = block->object.device;
     if (!device->trace || !gr_d3d9_trace_block(&block->object, "")) return;
     for (size_t i = 0; i < block->entry_count; i++)
@@ -69,7 +69,7 @@ static HRESULT check_not_recording(gr_d3d9_device *device) {
 }
 
 static HRESULT WINAPI block_Capture(IDirect3DStateBlock9 *self) {
-    gr_d3d9_block *block = (gr_d3d9_block *)self;
+    gr_d3d9_state_block *block = (gr_d3d9_state_block *)self;
     GR_D3D9_ENTER(block->object.device);
     GR_D3D9_TRY(check_not_recording(block->object.device));
     trace(block, GR_D3D9_LIST_CAPTURED);
@@ -78,7 +78,7 @@ static HRESULT WINAPI block_Capture(IDirect3DStateBlock9 *self) {
 }
 
 static HRESULT WINAPI block_Apply(IDirect3DStateBlock9 *self) {
-    gr_d3d9_block *block = (gr_d3d9_block *)self;
+    gr_d3d9_state_block *block = (gr_d3d9_state_block *)self;
     gr_d3d9_device *device = block->object.device;
     GR_D3D9_ENTER(device);
     GR_D3D9_TRY(check_not_recording(device));
@@ -95,7 +95,7 @@ static HRESULT WINAPI block_Apply(IDirect3DStateBlock9 *self) {
 }
 
 static void destroy(gr_d3d9_object *object) {
-    gr_d3d9_block *block = (gr_d3d9_block *)object;
+    gr_d3d9_state_block *block = (gr_d3d9_state_block *)object;
     for (size_t i = 0; i < block->entry_count; i++) {
         const gr_d3d9_binding *binding = binding_of(block, &block->entries[i]);
         if (binding) gr_d3d9_drop(binding->object);
@@ -111,26 +111,26 @@ static const IDirect3DStateBlock9Vtbl block_methods = {GR_D3D9_OBJECT_SLOTS(bloc
                                                        .Apply = block_Apply};
 static const gr_d3d9_class block_class = {&block_methods, {&IID_IDirect3DStateBlock9}, 0, destroy};
 
-static gr_d3d9_block *create(gr_d3d9_device *device) {
-    gr_d3d9_block *block = calloc(1, sizeof *block);
+static gr_d3d9_state_block *create(gr_d3d9_device *device) {
+    gr_d3d9_state_block *block = calloc(1, sizeof *block);
     if (block) gr_d3d9_object_init(&block->object, &block_class, device);
     return block;
 }
 
-static void list(gr_d3d9_block *block, gr_d3d9_array array, uint32_t first, uint32_t count) {
+static void list(gr_d3d9_state_block *block, gr_d3d9_array array, uint32_t first, uint32_t count) {
     if (!append(block, (gr_d3d9_slots){array, first, count})) block->incomplete = true;
 }
 
-static void list_each(gr_d3d9_block *block, gr_d3d9_array array, uint32_t first, uint32_t count) {
+static void list_each(gr_d3d9_state_block *block, gr_d3d9_array array, uint32_t first, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) list(block, array, first + i, 1);
 }
 
-static void list_constants(gr_d3d9_block *block, gr_d3d9_array first, gr_d3d9_array last) {
+static void list_constants(gr_d3d9_state_block *block, gr_d3d9_array first, gr_d3d9_array last) {
     for (gr_d3d9_array array = first; array <= last; array++)
         list(block, array, 0, gr_d3d9_constant_count(block->object.device, array));
 }
 
-static void list_pixel_state(gr_d3d9_block *block) {
+static void list_pixel_state(gr_d3d9_state_block *block) {
     list(block, GR_D3D9_ARRAY_STAGE, 0, GR_D3D9_STAGES * GR_D3D9_STAGE_STATES);
     for (uint32_t i = 0; i < GR_D3D9_SAMPLERS; i++)
         list(block, GR_D3D9_ARRAY_SAMPLER, i * GR_D3D9_SAMPLER_STATES, D3DSAMP_DMAPOFFSET);
@@ -138,7 +138,7 @@ static void list_pixel_state(gr_d3d9_block *block) {
     list_constants(block, GR_D3D9_ARRAY_PIXEL_FLOAT, GR_D3D9_ARRAY_PIXEL_BOOL);
 }
 
-static void list_vertex_state(gr_d3d9_block *block) {
+static void list_vertex_state(gr_d3d9_state_block *block) {
     const gr_d3d9_device *device = block->object.device;
     for (uint32_t i = 0; i < GR_D3D9_STAGES; i++) {
         list(block, GR_D3D9_ARRAY_STAGE, i * GR_D3D9_STAGE_STATES + D3DTSS_TEXCOORDINDEX, 1);
@@ -158,7 +158,7 @@ static void list_vertex_state(gr_d3d9_block *block) {
 }
 
 /* What only D3DSBT_ALL has. */
-static void list_other_state(gr_d3d9_block *block) {
+static void list_other_state(gr_d3d9_state_block *block) {
     list(block, GR_D3D9_ARRAY_WORLD, 0, GR_D3D9_WORLDS);
     list(block, GR_D3D9_ARRAY_VIEW, 0, 1);
     list(block, GR_D3D9_ARRAY_PROJECTION, 0, 1);
@@ -180,7 +180,7 @@ static HRESULT WINAPI device_CreateStateBlock(IDirect3DDevice9Ex *self, D3DSTATE
     if (type != D3DSBT_ALL && type != D3DSBT_PIXELSTATE && type != D3DSBT_VERTEXSTATE)
         return GR_D3D9_INVALID(device, "%u is not a state block type", type);
     GR_D3D9_TRY(check_not_recording(device));
-    gr_d3d9_block *block = create(device);
+    gr_d3d9_state_block *block = create(device);
     if (!block) return GR_D3D9_NO_MEMORY(device);
     block->predefined = true;
     for (uint32_t i = 0; i < GR_D3D9_RENDER_STATES; i++)
@@ -217,7 +217,7 @@ static HRESULT WINAPI device_EndStateBlock(IDirect3DDevice9Ex *self, IDirect3DSt
     return D3D_OK;
 }
 
-void gr_d3d9_block_abandon(gr_d3d9_device *device) {
+void gr_d3d9_state_block_abandon(gr_d3d9_device *device) {
     if (device->recording) destroy(&device->recording->object);
     device->recording = NULL;
 }

@@ -4,11 +4,11 @@
 
 #include "d3d9/slots.h"
 
-typedef struct gr_d3d9_block gr_d3d9_block;
+typedef struct gr_d3d9_state_block gr_d3d9_state_block;
 
-HRESULT gr_d3d9_block_record(gr_d3d9_block *block, gr_d3d9_slots slots, const void *values);
+HRESULT gr_d3d9_state_block_record(gr_d3d9_state_block *block, gr_d3d9_slots slots, const void *values);
 
 /* Ends any recording and forgets it. */
-void gr_d3d9_block_abandon(gr_d3d9_device *device);
+void gr_d3d9_state_block_abandon(gr_d3d9_device *device);
 
 #endif

@@ -17,7 +17,7 @@ void gr_d3d9_make_registers(gr_d3d9_translator *t) {
 
 /* ps_1_x holds its constants to [-1, 1]. */
 gr_value gr_d3d9_read_constant(gr_d3d9_translator *t, gr_d3d9_file file, uint32_t index, uint32_t c) {
-    static const gr_d3d9_block blocks[] = {GR_D3D9_BLOCK_FLOATS, GR_D3D9_BLOCK_INTS, GR_D3D9_BLOCK_BOOLS};
+    static const gr_d3d9_uniform_block blocks[] = {GR_D3D9_BLOCK_FLOATS, GR_D3D9_BLOCK_INTS, GR_D3D9_BLOCK_BOOLS};
     gr_d3d9_emitter *e = t->e;
     const uint32_t *defined = gr_d3d9_defined(t->bytecode, file, index);
     uint32_t word = file == GR_D3D9_FILE_BOOL ? index : 4 * index + c;

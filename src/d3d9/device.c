@@ -16,7 +16,7 @@
 enum { MEBIBYTE = 1 << 20, VIDEO_MEMORY = GR_D3D9_VIDEO_MEMORY };
 
 static void unbind_all(gr_d3d9_device *device) {
-    gr_d3d9_block_abandon(device);
+    gr_d3d9_state_block_abandon(device);
     for (uint32_t i = 0; i < GR_D3D9_BINDINGS; i++) gr_d3d9_bind(device, i, &(gr_d3d9_binding){0});
 }
 

@@ -58,7 +58,7 @@ struct gr_d3d9_device {
     struct gr_d3d9_surface *attachments[GR_D3D9_TARGETS + 1];
     gr_d3d9_object *bound[GR_D3D9_BINDINGS];
     uint32_t texture_mask; /* the samplers that have a texture */
-    struct gr_d3d9_block *recording;
+    struct gr_d3d9_state_block *recording;
     struct gr_d3d9_query *counting; /* the list of occlusion queries that have begun */
     struct gr_d3d9_declaration *fvf_declarations;
 

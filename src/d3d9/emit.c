@@ -31,7 +31,7 @@ gr_value gr_d3d9_emit_varying(gr_d3d9_emitter *e, uint32_t semantic, uint32_t co
     return gr_ir_varying(e->ir, input_slot(e, semantic, component), interpolation);
 }
 
-gr_value gr_d3d9_emit_uniform(gr_d3d9_emitter *e, gr_d3d9_block block, size_t offset, uint32_t index) {
+gr_value gr_d3d9_emit_uniform(gr_d3d9_emitter *e, gr_d3d9_uniform_block block, size_t offset, uint32_t index) {
     uint32_t word = (uint32_t)offset / 4 + index;
     e->needs.uniform_sizes[block] = gr_max_u32(e->needs.uniform_sizes[block], 4 * word + 4);
     return gr_ir_uniform(e->ir, block, word);

@@ -27,7 +27,7 @@ gr_value gr_d3d9_emit_varying(gr_d3d9_emitter *e, uint32_t semantic, uint32_t co
                               gr_interpolation interpolation);
 
 /* Word number `index` from the field at byte `offset` of a block. */
-gr_value gr_d3d9_emit_uniform(gr_d3d9_emitter *e, gr_d3d9_block block, size_t offset, uint32_t index);
+gr_value gr_d3d9_emit_uniform(gr_d3d9_emitter *e, gr_d3d9_uniform_block block, size_t offset, uint32_t index);
 
 #define GR_D3D9_VERTEX_VALUE(e, field, index)                                                                          \
     gr_d3d9_emit_uniform(e, GR_D3D9_BLOCK_VALUES, offsetof(gr_d3d9_vertex_values, field), index)

@@ -58,7 +58,7 @@ static void model_vector(gr_d3d9_emitter *e, uint32_t semantic, uint32_t size, b
 
 /* Where a square matrix lies. */
 typedef struct matrix_place {
-    gr_d3d9_block block;
+    gr_d3d9_uniform_block block;
     size_t offset;
     uint32_t size;
     gr_value index; /* further words to skip, if any */

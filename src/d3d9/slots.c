@@ -100,7 +100,7 @@ HRESULT gr_d3d9_write(gr_d3d9_device *device, gr_d3d9_slots slots, const void *v
 }
 
 HRESULT gr_d3d9_set(gr_d3d9_device *device, gr_d3d9_slots slots, const void *values) {
-    if (device->recording) return gr_d3d9_block_record(device->recording, slots, values);
+    if (device->recording) return gr_d3d9_state_block_record(device->recording, slots, values);
     return gr_d3d9_write(device, slots, values);
 }
 

@@ -7,7 +7,7 @@
 #include "d3d9/state.h"
 
 /* Each stage numbers its own blocks. */
-typedef enum gr_d3d9_block {
+typedef enum gr_d3d9_uniform_block {
     GR_D3D9_BLOCK_VALUES, /* gr_d3d9_vertex_values, or gr_d3d9_pixel_values */
     GR_D3D9_BLOCK_FLOATS, /* the constants of bytecode */
     GR_D3D9_BLOCK_INTS,
@@ -18,7 +18,7 @@ typedef enum gr_d3d9_block {
     GR_D3D9_BLOCK_CLIP_PLANES,
     GR_D3D9_BLOCK_PALETTE,
     GR_D3D9_BLOCKS,
-} gr_d3d9_block;
+} gr_d3d9_uniform_block;
 
 /* Row vectors go on the left: out[j] is the sum over i of in[i] * m[i][j]. */
 typedef struct gr_d3d9_matrix {
