@@ -70,7 +70,20 @@ static void fuse_product(gr_node *nodes, gr_node *node) {
     node->zero_terms |= (uint8_t)(zero_wins << terms);
 }
 
+/* The root of a positive denormal is under 2^-63, and so is lost in a sum with a constant of size 2^-32 or more. */
+static void drop_flush_under_root(gr_node *nodes, const gr_node *sum) {
+    const gr_node *constant = &nodes[sum->args[1]];
+    gr_node *root = &nodes[sum->args[0]], *flush = &nodes[root->args[0]];
+    if (constant->opcode == GR_CODE_CONSTANT && __builtin_fabsf(gr_bits_float(constant->immediates[0])) >= 0x1p-32f &&
+        may_absorb(sum, root, GR_OP_SQRT) && may_absorb(root, flush, GR_OP_FLUSH) &&
+        nodes[flush->args[0]].unsigned_float) {
+        root->args[0] = flush->args[0];
+        flush->live = false;
+    }
+}
+
 static void fuse_sum(gr_node *nodes, gr_node *node) {
+    drop_flush_under_root(nodes, node);
     for (int side = 0; side < 2; side++) {
         gr_node *product = &nodes[node->args[side]];
         gr_ref addend = node->args[1 - side];

@@ -97,8 +97,10 @@ static gr_ref make(gr_graph *graph, gr_op op, gr_ref a, gr_ref b, gr_ref c) {
     return gr_graph_intern(graph, &node);
 }
 
-/* SATURATE is a clamp to one, and MAX with +0 is a clamp to infinity. */
+/* SATURATE is a clamp to one, and MAX with +0 is a clamp to infinity. Neither can tell whether +0 was added first. */
 static gr_ref clamp(gr_graph *graph, gr_ref a, uint32_t limit) {
+    if (graph->nodes[a].opcode == GR_OP_ADD && !graph->nodes[a].args[1] && !graph->on_ranges)
+        a = graph->nodes[a].args[0];
     const gr_node *node = &graph->nodes[a];
     if (node->opcode == GR_STEP_CLAMP) {
         if (node->clamp <= limit) return a;

@@ -257,6 +257,19 @@ static void assemble_test(assembler *s, gr_operation *o) {
     o->jump_end = gr_x86_jump(s->code, o->op == GR_DO_JUMP_IF_NONE ? GR_X86_ZERO : GR_X86_NOT_ZERO);
 }
 
+/* The turns that are left are in r9d. */
+static void reset_turns(const assembler *s) {
+    static const uint8_t set[] = {0x41, 0xb9}; /* mov r9d, */
+    gr_x86_append(s->code, set, sizeof set);
+    gr_x86_append(s->code, (const uint8_t *)&(uint32_t){GR_MAX_LOOP_TURNS}, sizeof(uint32_t));
+}
+
+static void assemble_turn(const assembler *s, gr_operation *o) {
+    static const uint8_t count[] = {0x41, 0x83, 0xe9, 0x01}; /* sub r9d, 1 */
+    gr_x86_append(s->code, count, sizeof count);
+    o->jump_end = gr_x86_jump(s->code, GR_X86_BELOW);
+}
+
 static void assemble_operation(assembler *s, gr_operation *o) {
     for (int i = 0; i < 3; i++) s->r->temps[o->args[i]].next_use = o->next_uses[i];
     if (o->op < GR_X86_OP_COUNT) {
@@ -271,6 +284,8 @@ static void assemble_operation(assembler *s, gr_operation *o) {
         save_all(s, s->now);
         memset(s->held, 0, sizeof s->held);
         s->r->temps[o->label].offset = (uint32_t)s->code->size;
+    } else if (o->op == GR_DO_COUNT_TURN) {
+        assemble_turn(s, o);
     } else {
         assemble_test(s, o);
     }
@@ -306,6 +321,7 @@ void gr_native_assemble(gr_routine *r, gr_x86_code *code) {
         find_next_uses(r);
         assemble_entry(&s);
         uint32_t top = (uint32_t)code->size;
+        reset_turns(&s);
         for (s.now = 1; s.now < r->operation_count; s.now++) assemble_operation(&s, &r->operations[s.now]);
         save_all(&s, s.now);
         assemble_exit(&s, top);

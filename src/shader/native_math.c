@@ -2,6 +2,8 @@
 #include "shader/polynomials.h"
 #include "shader/routine.h"
 
+#include <float.h>
+
 /* Immediates of GR_X86_ROUND, and of GR_X86_PERMUTE for the sides of a quad. */
 enum { NEAREST = 8, DOWN, UP, TOWARDS_ZERO };
 enum { LEFT = 0xa0, RIGHT = 0xf5, UPPER = 0x44, LOWER = 0xee };
@@ -45,29 +47,36 @@ static gr_temp extreme(gr_routine *r, gr_x86_op op, gr_temp a, gr_temp b) {
 }
 
 static gr_temp flush(gr_routine *r, gr_temp x) {
-    gr_temp tiny = with_bits(r, GR_X86_IEQ, with_bits(r, GR_X86_AND, x, GR_INFINITY_BITS), 0);
-    return op2(r, GR_X86_AND_NOT, with_bits(r, GR_X86_SHR, tiny, 1), x);
+    gr_temp power = with_bits(r, GR_X86_AND, x, GR_SIGN_BIT | GR_INFINITY_BITS);
+    return choose(r, with_float(r, GR_X86_EQ, power, 0.0f), power, x);
 }
 
-static gr_temp power_of_two(gr_routine *r, gr_temp x) {
-    gr_temp limited = with_float(r, GR_X86_MIN, x, 128.0f), rounded = with_float(r, GR_X86_ADD, limited, GR_ROUNDER);
+gr_temp gr_routine_exp2(gr_routine *r, gr_temp x, gr_bounds bounds) {
+    bool usual = gr_is_within(bounds, -126.0f, 128.0f);
+    gr_temp limited = usual ? x : with_float(r, GR_X86_MIN, x, 128.0f),
+            rounded = with_float(r, GR_X86_ADD, limited, GR_ROUNDER);
     gr_temp f = op2(r, GR_X86_SUB, limited, with_float(r, GR_X86_SUB, rounded, GR_ROUNDER));
     gr_temp sum = horner(r, gr_exp2_terms, GR_COUNT_OF(gr_exp2_terms), f), power = fused(r, sum, f, number(r, 1.0f));
     power = op2(r, GR_X86_IADD, power, with_bits(r, GR_X86_SHL, rounded, 23));
+    if (usual) return power;
     power = op2(r, GR_X86_AND_NOT, with_float(r, GR_X86_LT, x, -126.0f), power);
-    return op2(r, GR_X86_OR, power, nan_lanes(r, x));
+    return bounds.known ? power : op2(r, GR_X86_OR, power, nan_lanes(r, x));
 }
 
-/* It gives up on all but zeros and positive normal numbers. */
-static gr_temp logarithm(gr_routine *r, gr_temp x) {
-    gr_temp zero = with_float(r, GR_X86_EQ, x, 0.0f);
-    gr_temp usual = with_bits(r, GR_X86_IGT, with_bits(r, GR_X86_IADD, x, 0x00800000), 0x00ffffff);
-    gr_routine_do(r, GR_DO_GIVE_UP_IF_ANY, op2(r, GR_X86_IEQ, usual, zero), 0, 0);
+static gr_temp logarithm_of_normal(gr_routine *r, gr_temp x) {
     gr_temp shifted = with_bits(r, GR_X86_ISUB, x, GR_SQRT_HALF_BITS);
     gr_temp f = with_bits(r, GR_X86_IADD, with_bits(r, GR_X86_AND, shifted, 0x7fffff), GR_SQRT_HALF_BITS);
     f = with_float(r, GR_X86_SUB, f, 1.0f);
     gr_temp whole = op1(r, GR_X86_TO_FLOAT, with_bits(r, GR_X86_SAR, shifted, 23), 0);
-    gr_temp y = fused(r, horner(r, gr_log2_terms, GR_COUNT_OF(gr_log2_terms), f), f, whole);
+    return fused(r, horner(r, gr_log2_terms, GR_COUNT_OF(gr_log2_terms), f), f, whole);
+}
+
+gr_temp gr_routine_log2(gr_routine *r, gr_temp x, gr_bounds bounds) {
+    if (gr_is_within(bounds, FLT_MIN, FLT_MAX)) return logarithm_of_normal(r, x);
+    gr_temp zero = with_float(r, GR_X86_EQ, x, 0.0f);
+    gr_temp usual = with_bits(r, GR_X86_IGT, with_bits(r, GR_X86_IADD, x, 0x00800000), 0x00ffffff);
+    gr_routine_do(r, GR_DO_GIVE_UP_IF_ANY, op2(r, GR_X86_IEQ, usual, zero), 0, 0);
+    gr_temp y = logarithm_of_normal(r, x);
     return choose(r, zero, gr_routine_bits(r, GR_INFINITY_BITS | GR_SIGN_BIT), y);
 }
 
@@ -131,7 +140,7 @@ bool gr_routine_has_op(uint32_t opcode) {
            (opcode < GR_OP_POPCOUNT || opcode > GR_OP_BIT_REVERSE);
 }
 
-/* Products, SATURATE and SELECT come to native_translate.c in other forms. */
+/* Products, SATURATE and SELECT come to native_translate.c in other forms, and EXP2 and LOG2 with bounds. */
 gr_temp gr_routine_operate(gr_routine *r, gr_op op, gr_temp a, gr_temp b) {
     static const gr_x86_op single[GR_OP_COUNT] = {
         [GR_OP_ADD] = GR_X86_ADD,   [GR_OP_SUB] = GR_X86_SUB,      [GR_OP_DIV] = GR_X86_DIV,
@@ -155,8 +164,6 @@ gr_temp gr_routine_operate(gr_routine *r, gr_op op, gr_temp a, gr_temp b) {
     case GR_OP_FRACT: return op2(r, GR_X86_SUB, a, op1(r, GR_X86_ROUND, a, DOWN));
     case GR_OP_RCP: return op2(r, GR_X86_DIV, number(r, 1.0f), a);
     case GR_OP_RSQRT: return gr_routine_operate(r, GR_OP_RCP, op1(r, GR_X86_SQRT, a, 0), 0);
-    case GR_OP_EXP2: return power_of_two(r, a);
-    case GR_OP_LOG2: return logarithm(r, a);
     case GR_OP_SIN: return sine(r, a, false);
     case GR_OP_COS: return sine(r, a, true);
     case GR_OP_DDX: return derivative(r, a, LEFT, RIGHT);

@@ -3,6 +3,7 @@
 #include "shader/polynomials.h"
 #include "shader/routine.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 typedef struct translator {
@@ -14,6 +15,7 @@ typedef struct translator {
     bool *holds_operand; /* by register: the run's steps would need it, were the routine to give up */
     gr_ref *late;        /* the results that go to such registers, and so only at the end */
     uint32_t late_count;
+    bool has_all_loops;
 } translator;
 
 /* The kernel is quicker for indices that differ, and those outside loops mostly do. */
@@ -71,12 +73,14 @@ static void define(translator *t, gr_ref ref, gr_temp temp) {
 static void define_number(translator *t, gr_ref ref, gr_temp temp, bool unsure) {
     const gr_node *node = &t->nodes[ref];
     const gr_node_facts *facts = &t->facts[ref];
+    bool may_be_nan = node->clamp || !facts->bounds.known;
+    unsure &= may_be_nan;
     bool tested = unsure && (node->clamp || facts->nan_hidden || facts->bits_seen || outlasts_run(t, ref));
     if (tested) op2(t, GR_DO_GIVE_UP_IF_NAN, temp, 0);
     if (node->clamp) {
         temp = gr_routine_with(t->r, GR_X86_MAX, temp, 0);
         if (node->clamp != GR_INFINITY_BITS) temp = gr_routine_with(t->r, GR_X86_MIN, temp, node->clamp);
-    } else if (node->canonical && facts->bits_seen && !tested) {
+    } else if (node->canonical && facts->bits_seen && may_be_nan && !tested) {
         gr_temp nans = op2(t, GR_X86_UNORDERED, temp, temp);
         temp = gr_routine_do(t->r, GR_X86_BLEND, temp, gr_routine_bits(t->r, GR_NAN_BITS), nans);
     }
@@ -171,8 +175,12 @@ static gr_temp translate_enter(const translator *t, const gr_node *node) {
 }
 
 /* It gives up on a lane that passes the limit, so the nodes up to its label, which let that lane leave, are not needed.
- */
+ * If no other run counts turns, one count that no lane's can exceed serves for all. */
 static void translate_turn(const translator *t, const gr_node *node) {
+    if (t->has_all_loops) {
+        gr_routine_add(t->r, (gr_operation){.op = GR_DO_COUNT_TURN});
+        return;
+    }
     gr_temp turns = arg(t, node, 0);
     move(t, turns, op2(t, GR_X86_ISUB, turns, arg(t, node, 1)));
     op2(t, GR_DO_GIVE_UP_IF_ANY, gr_routine_with(t->r, GR_X86_IGT, turns, GR_MAX_LOOP_TURNS), 0);
@@ -185,9 +193,18 @@ static void jump(const translator *t, const gr_node *node, gr_temp lanes) {
 
 static gr_temp translate_op(const translator *t, const gr_node *node) {
     gr_temp a = arg(t, node, 0);
+    if (node->opcode == GR_OP_EXP2) return gr_routine_exp2(t->r, a, t->facts[node->args[0]].bounds);
+    if (node->opcode == GR_OP_LOG2) return gr_routine_log2(t->r, a, t->facts[node->args[0]].bounds);
     if (node->opcode == GR_OP_FLUSH && t->nodes[node->args[0]].unsigned_float)
         return op2(t, GR_X86_ISIGN, a, gr_routine_with(t->r, GR_X86_AND, a, GR_INFINITY_BITS));
     return gr_routine_operate(t->r, (gr_op)node->opcode, a, node->arg_count > 1 ? arg(t, node, 1) : 0);
+}
+
+static void translate_flush(translator *t, gr_ref ref) {
+    const gr_node *node = &t->nodes[ref];
+    bool needless = t->facts[ref].bounds.known && t->facts[ref].bounds.low >= FLT_MIN;
+    needless |= !t->facts[ref].denormal_used && !outlasts_run(t, ref);
+    define_number(t, ref, needless ? move(t, 0, arg(t, node, 0)) : translate_op(t, node), has_unsure_operand(t, node));
 }
 
 static void translate_step(translator *t, gr_ref ref) {
@@ -206,6 +223,7 @@ static void translate_step(translator *t, gr_ref ref) {
         break;
     case GR_STEP_JUMP_IF_NONE:
     case GR_STEP_JUMP_IF_ANY: jump(t, node, arg(t, node, 0)); break;
+    case GR_OP_FLUSH: translate_flush(t, ref); break;
     case GR_OP_SELECT: define(t, ref, translate_select(t, node)); break;
     default: define_number(t, ref, translate_op(t, node), has_unsure_operand(t, node));
     }
@@ -225,7 +243,7 @@ static void take_operands(translator *t) {
         if (!gr_is_step(node)) continue;
         for (uint32_t i = 0; i < node->arg_count; i++)
             if (precedes_run(t, node->args[i])) *holds_operand(t, node->args[i]) = true;
-        gr_ref cell = node->opcode == GR_STEP_TURN ? node->args[0] : node->cell;
+        gr_ref cell = node->opcode == GR_STEP_TURN && !t->has_all_loops ? node->args[0] : node->cell;
         if (!cell || cell >= t->run.first || t->facts[cell].temp_run == t->run.first) continue;
         *holds_operand(t, cell) = true;
         set_temp(t, cell, move(t, 0, temp_of(t, cell)));
@@ -248,11 +266,26 @@ static void translate_run(translator *t) {
     }
 }
 
+static bool has_all_loops(const gr_graph *graph, gr_node_range run) {
+    for (gr_ref ref = 1; graph->turns && ref < graph->count; ref++) {
+        const gr_node *node = &graph->nodes[ref];
+        if (node->opcode == GR_STEP_LABEL && node->jump && (ref < run.first || node->jump >= run.end)) return false;
+    }
+    return true;
+}
+
 void gr_native_translate(const gr_graph *graph, const gr_compiled *compiled, gr_node_facts *facts, gr_node_range run,
                          gr_routine *r) {
     size_t registers = compiled->array_offset / compiled->port_words;
-    translator t = {
-        graph->nodes, compiled, facts, run, r, calloc(registers, sizeof(bool)), calloc(registers, sizeof(gr_ref)), 0};
+    translator t = {graph->nodes,
+                    compiled,
+                    facts,
+                    run,
+                    r,
+                    calloc(registers, sizeof(bool)),
+                    calloc(registers, sizeof(gr_ref)),
+                    0,
+                    has_all_loops(graph, run)};
     gr_routine_begin(r);
     r->failed = r->failed || !t.holds_operand || !t.late;
     if (!r->failed) translate_run(&t);

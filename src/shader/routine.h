@@ -35,6 +35,7 @@ typedef enum gr_routine_op {
     GR_DO_JUMP_IF_ANY,
     GR_DO_GIVE_UP_IF_ANY,
     GR_DO_GIVE_UP_IF_NAN,
+    GR_DO_COUNT_TURN, /* gives up once the vectors have together been through more than GR_MAX_LOOP_TURNS */
 } gr_routine_op;
 
 typedef struct gr_operation {
@@ -79,16 +80,31 @@ static inline gr_temp gr_routine_with(gr_routine *r, uint32_t op, gr_temp a, uin
     return gr_routine_do(r, op, a, gr_routine_bits(r, bits), 0);
 }
 
+/* If `known`, a value is no NaN, and lies from `low` to `high`. */
+typedef struct gr_bounds {
+    bool known;
+    float low, high;
+} gr_bounds;
+
+static inline bool gr_is_within(gr_bounds a, float low, float high) {
+    return a.known && a.low >= low && a.high <= high;
+}
+
 /* native_math.c. The result is a new value. A NaN in it may have any bits. */
 bool gr_routine_has_op(uint32_t opcode);
 gr_temp gr_routine_operate(gr_routine *r, gr_op op, gr_temp a, gr_temp b);
+gr_temp gr_routine_exp2(gr_routine *r, gr_temp x, gr_bounds bounds);
+/* It gives up on all but zeros and positive normal numbers. */
+gr_temp gr_routine_log2(gr_routine *r, gr_temp x, gr_bounds bounds);
 
 /* What native_facts.c finds out about each node. */
 typedef struct gr_node_facts {
-    bool is_mask;    /* each lane is 0 or all ones */
-    bool bits_seen;  /* something tells one NaN from another */
-    bool nan_hidden; /* something may give a number for a NaN */
+    bool is_mask;       /* each lane is 0 or all ones */
+    bool bits_seen;     /* something tells one NaN from another */
+    bool nan_hidden;    /* something may give a number for a NaN */
+    bool denormal_used; /* by something other than LOG2, which gives up on one */
     bool in_loop;
+    gr_bounds bounds;
     gr_ref first_jump; /* to a label; 0 if none */
     /* For native_translate.c. */
     gr_temp temp;
@@ -98,6 +114,8 @@ typedef struct gr_node_facts {
 
 /* `facts` starts as zeros. */
 void gr_native_find_facts(const gr_graph *graph, gr_node_facts *facts);
+/* From those of its operands. */
+gr_bounds gr_native_bounds(const gr_node *node, const gr_node_facts *facts);
 
 typedef struct gr_node_range {
     gr_ref first, end;

@@ -84,6 +84,96 @@ Test(native, functions_match_the_oracle_over_all_sizes) {
     }
 }
 
+static gr_value with_float(gr_ir *ir, gr_op op, gr_value a, float b) { return with_bits(ir, op, a, gr_float_bits(b)); }
+
+/* Random operations on a value whose bounds are known, with constants on both sides of each rule's limit. */
+static gr_value bounded_chain(gr_ir *ir, rng *r, gr_value x) {
+    static const float constants[] = {0,
+                                      -0.0f,
+                                      0x1p-149f,
+                                      0x1p-126f,
+                                      0x1p-45f,
+                                      0x1p-32f,
+                                      0.001f,
+                                      0.5f,
+                                      1,
+                                      5,
+                                      126,
+                                      127,
+                                      128,
+                                      129,
+                                      0x1p127f,
+                                      -1,
+                                      -0x1p-32f,
+                                      -126,
+                                      -127,
+                                      -0x1p127f,
+                                      __builtin_inff(),
+                                      __builtin_nanf("")};
+    static const gr_op ops[] = {GR_OP_MIN,      GR_OP_MAX,      GR_OP_ADD,     GR_OP_SUB,   GR_OP_MUL,
+                                GR_OP_MUL_ZERO, GR_OP_FMA_ZERO, GR_OP_FLUSH,   GR_OP_FLUSH, GR_OP_LOG2,
+                                GR_OP_EXP2,     GR_OP_NEG,      GR_OP_SATURATE};
+    for (uint32_t i = 0, count = 3 + rng_below(r, 4); i < count; i++) {
+        gr_value k = gr_ir_float(ir, constants[rng_below(r, GR_COUNT_OF(constants))]);
+        gr_op op = i < 2 && rng_below(r, 4) ? ops[i] : ops[rng_below(r, GR_COUNT_OF(ops))];
+        x = apply(ir, op, x, i < 2 || rng_below(r, 4) ? k : x, k);
+    }
+    return x;
+}
+
+/* Each value fills a batch, since one that is left to the steps takes the rest with it. */
+static void expect_same_on_each_special_value(const gr_ir *ir, uint32_t seed) {
+    static bench b = {.lanes = 4};
+    for (uint32_t n = 0; n < special_count; n++) {
+        for (uint32_t lane = 0; lane < b.lanes; lane++) b.inputs[0][lane] = special_bits[n];
+        expect_same_everywhere(code_of(ir), &b, seed);
+    }
+}
+
+Test(native, bounds_leave_out_only_what_cannot_arise) {
+    static bench b;
+    b.lanes = gr_round_up(special_count, 4);
+    for (uint32_t lane = 0; lane < b.lanes; lane++) b.inputs[0][lane] = special_bits[lane % special_count];
+    for (uint32_t seed = 0; seed < 4000; seed++) {
+        gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
+        gr_ir_output(ir, 0, bounded_chain(ir, &(rng){seed}, gr_ir_input(ir, 0)));
+        expect_same_everywhere(code_of(ir), &b, seed);
+        gr_ir_destroy(ir);
+    }
+}
+
+Test(native, a_flush_goes_only_where_nothing_can_tell) {
+    static const float addends[] = {0, 0x1p-64f, 0x1p-42f, 0x1p-32f, -0x1p-32f, 1, __builtin_inff()};
+    for (uint32_t i = 0; i < 4 * GR_COUNT_OF(addends); i++) {
+        gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
+        gr_value x = gr_ir_input(ir, 0), flushed = gr_ir_op1(ir, GR_OP_FLUSH, i & 1 ? gr_ir_op1(ir, GR_OP_ABS, x) : x);
+        gr_value y = gr_ir_op1(ir, i & 2 ? GR_OP_LOG2 : GR_OP_SQRT, flushed);
+        gr_ir_output(ir, 0, with_float(ir, GR_OP_ADD, y, addends[i / 4]));
+        gr_ir_output(ir, 1, gr_ir_op1(ir, GR_OP_SATURATE, with_float(ir, GR_OP_ADD, x, 0)));
+        expect_same_on_each_special_value(ir, i);
+        gr_ir_destroy(ir);
+    }
+}
+
+/* A sum passes down a line of variables, one a turn, and only the last is seen as bits. */
+Test(native, a_nan_keeps_its_pattern_through_a_loops_variables) {
+    for (uint32_t count = 1; count < 8; count++) {
+        gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
+        gr_variable turn = gr_ir_variable(ir), line[8];
+        for (uint32_t i = 0; i < count; i++) line[i] = gr_ir_variable(ir);
+        gr_ir_loop(ir);
+        gr_ir_break_if(ir, with_bits(ir, GR_OP_IEQ, gr_ir_load(ir, turn), count));
+        for (uint32_t i = count - 1; i; i--) gr_ir_store(ir, line[i], gr_ir_load(ir, line[i - 1]));
+        gr_ir_store(ir, line[0], gr_ir_op2(ir, GR_OP_SUB, gr_ir_input(ir, 0), gr_ir_input(ir, 0)));
+        gr_ir_store(ir, turn, with_bits(ir, GR_OP_IADD, gr_ir_load(ir, turn), 1));
+        gr_ir_end_loop(ir);
+        gr_ir_output(ir, 0, gr_ir_load(ir, line[count - 1]));
+        cr_assert(is_generated(ir));
+        expect_same_on_each_special_value(ir, count);
+        gr_ir_destroy(ir);
+    }
+}
+
 /* Its results take the registers of its inputs, and the zero that wins is then hidden by a clamp. */
 static gr_ir *clamped_product(void) {
     gr_ir *ir = gr_ir_create(GR_STAGE_VERTEX);
