@@ -61,8 +61,6 @@ bool gr_files_make_parent(const char *path) {
     return ok;
 }
 
-bool gr_files_make_folder(const char *path) { return gr_files_make_parent(path) && make_one(path); }
-
 static bool append(gr_files *files, const char *name) {
     if (files->count == files->capacity) {
         size_t capacity = files->capacity ? files->capacity * 2 : 64;

@@ -20,10 +20,7 @@ bool gr_files_is_regular(const char *path);
 /* `extension` has its dot, and matches in any letter case. */
 bool gr_files_has_extension(const char *path, const char *extension);
 
-/* Makes a folder and its parents, unless they exist. */
-bool gr_files_make_folder(const char *path);
-
-/* Makes the folder that the file `path` goes in. */
+/* Makes the folder that the file `path` goes in, and its parents, unless they exist. */
 bool gr_files_make_parent(const char *path);
 
 /* Lists the files in and below a folder, in strcmp's order. Names that start with a dot are left out, and links to

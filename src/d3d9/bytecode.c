@@ -22,7 +22,7 @@ static gr_status out_of_memory(const gr_d3d9_decoder *d) {
     return gr_fail(d->error, GR_ERR_MEMORY, "no memory to decode a shader");
 }
 
-gr_status gr_d3d9_next_token(gr_d3d9_decoder *d, uint32_t *token) {
+static gr_status next_token(gr_d3d9_decoder *d, uint32_t *token) {
     d->at = d->next;
     if (d->next >= d->limit) return GR_D3D9_MALFORMED(d, "there is no end token in %" PRIu32 " tokens", d->limit);
     if (d->end && d->next >= d->end) return GR_D3D9_MALFORMED(d, "the instruction's length leaves out an operand");
@@ -31,7 +31,7 @@ gr_status gr_d3d9_next_token(gr_d3d9_decoder *d, uint32_t *token) {
 }
 
 gr_status gr_d3d9_next_parameter(gr_d3d9_decoder *d, uint32_t *token) {
-    GR_TRY(gr_d3d9_next_token(d, token));
+    GR_TRY(next_token(d, token));
     return *token >> 31 ? GR_OK : GR_D3D9_MALFORMED(d, "0x%08" PRIx32 " is no operand", *token);
 }
 
@@ -50,7 +50,7 @@ static gr_status decode_version(gr_d3d9_decoder *d, gr_stage stage) {
         {D3DPS_VERSION(3, 0), GR_D3D9_PS_3_0},
     };
     uint32_t token;
-    GR_TRY(gr_d3d9_next_token(d, &token));
+    GR_TRY(next_token(d, &token));
     bool vertex = stage == GR_STAGE_VERTEX;
     for (size_t i = 0; i < GR_COUNT_OF(versions); i++) {
         if (versions[i].token != token || gr_d3d9_is_vertex(versions[i].profile) != vertex) continue;
@@ -74,7 +74,7 @@ static gr_status define(gr_d3d9_decoder *d, gr_d3d9_file file) {
         return out_of_memory(d);
     gr_d3d9_definition *definition = &bytecode->definitions[file][constant.index];
     definition->defined = true;
-    for (int c = 0; c < (file == GR_D3D9_FILE_BOOL ? 1 : 4); c++) GR_TRY(gr_d3d9_next_token(d, &definition->bits[c]));
+    for (int c = 0; c < (file == GR_D3D9_FILE_BOOL ? 1 : 4); c++) GR_TRY(next_token(d, &definition->bits[c]));
     return GR_OK;
 }
 
@@ -198,7 +198,7 @@ static gr_status decode_stream(gr_d3d9_decoder *d) {
         uint32_t token;
         d->name = NULL;
         d->end = 0;
-        GR_TRY(gr_d3d9_next_token(d, &token));
+        GR_TRY(next_token(d, &token));
         if (token == D3DSIO_END) return GR_OK;
         if ((token & ~(uint32_t)D3DSI_COMMENTSIZE_MASK) == D3DSIO_COMMENT)
             d->next += token >> D3DSI_COMMENTSIZE_SHIFT;

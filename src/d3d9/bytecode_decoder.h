@@ -23,8 +23,6 @@ GR_PRINTF(2, 3) void gr_d3d9_describe_fault(const gr_d3d9_decoder *d, const char
 /* A macro, so that analysers see the failure. */
 #define GR_D3D9_MALFORMED(d, ...) (gr_d3d9_describe_fault(d, __VA_ARGS__), GR_ERR_INVALID)
 
-gr_status gr_d3d9_next_token(gr_d3d9_decoder *d, uint32_t *token);
-
 /* A token that must have its top bit set. The end token lacks it, so an instruction cannot run past that. */
 gr_status gr_d3d9_next_parameter(gr_d3d9_decoder *d, uint32_t *token);
 

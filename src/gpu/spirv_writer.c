@@ -27,7 +27,7 @@ void gr_spv_put(gr_spv_writer *w, gr_spv_section section, uint32_t opcode, const
     put_result(w, section, opcode, 0, 0, words, count);
 }
 
-gr_id gr_spv_new_id(gr_spv_writer *w) {
+static gr_id new_id(gr_spv_writer *w) {
     w->failed = w->failed || w->id_count + 1 >= SPV_MAX_IDS ||
                 !gr_reserve(&w->ids, &w->id_capacity, (size_t)w->id_count + 2, sizeof *w->ids);
     return w->failed ? 0 : ++w->id_count;
@@ -36,7 +36,7 @@ gr_id gr_spv_new_id(gr_spv_writer *w) {
 gr_spv_id gr_spv_about(const gr_spv_writer *w, gr_id id) { return w->failed ? (gr_spv_id){0} : w->ids[id]; }
 
 gr_id gr_spv_do(gr_spv_writer *w, uint32_t opcode, gr_id type, const uint32_t *words, size_t count) {
-    gr_id result = gr_spv_new_id(w);
+    gr_id result = new_id(w);
     put_result(w, GR_SPV_BODY, opcode, type, result, words, count);
     return result;
 }
@@ -54,7 +54,7 @@ gr_id gr_spv_declare(gr_spv_writer *w, uint32_t opcode, gr_id type, const uint32
         bool alike = old[0] == ((start + count) << 16 | opcode) && w->ids[id].type == type;
         if (alike && (!count || !memcmp(old + start, words, count * sizeof *words))) return id;
     }
-    gr_id id = gr_spv_new_id(w);
+    gr_id id = new_id(w);
     if (w->failed) return 0;
     w->ids[id] = (gr_spv_id){.next = *bucket, .at = (uint32_t)w->sections[GR_SPV_GLOBALS].count};
     put_result(w, GR_SPV_GLOBALS, opcode, type, id, words, count);
@@ -122,7 +122,7 @@ gr_id gr_spv_variable(gr_spv_writer *w, uint32_t storage, gr_id type) {
     bool local = storage == SPV_IN_FUNCTION;
     gr_id pointer_type = gr_spv_declare(w, SPV_TYPE_POINTER, 0, WORDS(storage, type));
     uint32_t words[] = {storage, local ? gr_spv_declare(w, SPV_CONSTANT_NULL, type, NULL, 0) : 0};
-    gr_id id = gr_spv_new_id(w);
+    gr_id id = new_id(w);
     put_result(w, local ? GR_SPV_LOCALS : GR_SPV_GLOBALS, SPV_VARIABLE, pointer_type, id, words, 1u + local);
     if (storage == SPV_IN_INPUT || storage == SPV_IN_OUTPUT) append(w, GR_SPV_INTERFACE, &id, 1);
     return note_pointer(w, id, storage, type);
@@ -157,7 +157,7 @@ static void go_on(gr_spv_writer *w, gr_id target, gr_id next_label) {
 }
 
 gr_id gr_spv_if(gr_spv_writer *w, gr_id condition) {
-    gr_id holds = gr_spv_as(w, w->bool_type, condition), body = gr_spv_new_id(w), end = gr_spv_new_id(w);
+    gr_id holds = gr_spv_as(w, w->bool_type, condition), body = new_id(w), end = new_id(w);
     gr_spv_put(w, GR_SPV_BODY, SPV_SELECTION_MERGE, WORDS(end, 0));
     gr_spv_put(w, GR_SPV_BODY, SPV_BRANCH_CONDITIONAL, WORDS(holds, body, end));
     label(w, body);
@@ -173,7 +173,7 @@ void gr_spv_leave_if(gr_spv_writer *w, gr_id condition, uint32_t opcode, gr_id t
 }
 
 gr_spv_loop gr_spv_begin_loop(gr_spv_writer *w) {
-    gr_id head = gr_spv_new_id(w), body = gr_spv_new_id(w), next = gr_spv_new_id(w), end = gr_spv_new_id(w);
+    gr_id head = new_id(w), body = new_id(w), next = new_id(w), end = new_id(w);
     go_on(w, head, head);
     gr_spv_put(w, GR_SPV_BODY, SPV_LOOP_MERGE, WORDS(end, next, 0));
     go_on(w, body, body);
@@ -187,8 +187,8 @@ void gr_spv_end_loop(gr_spv_writer *w, gr_spv_loop loop) {
 
 void gr_spv_begin(gr_spv_writer *w) {
     *w = (gr_spv_writer){.capabilities = 1u << SPV_CAN_SHADE};
-    w->main = gr_spv_new_id(w);
-    w->glsl = gr_spv_new_id(w);
+    w->main = new_id(w);
+    w->glsl = new_id(w);
     w->bool_type = gr_spv_declare(w, SPV_TYPE_BOOL, 0, NULL, 0);
     w->uint_type = gr_spv_declare(w, SPV_TYPE_INT, 0, WORDS(32, 0));
     w->int_type = gr_spv_declare(w, SPV_TYPE_INT, 0, WORDS(32, 1));
@@ -196,7 +196,7 @@ void gr_spv_begin(gr_spv_writer *w) {
     gr_id nothing = gr_spv_declare(w, SPV_TYPE_VOID, 0, NULL, 0);
     gr_id signature = gr_spv_declare(w, SPV_TYPE_FUNCTION, 0, &nothing, 1);
     gr_spv_put(w, GR_SPV_LOCALS, SPV_FUNCTION, WORDS(nothing, w->main, 0, signature));
-    gr_spv_put(w, GR_SPV_LOCALS, SPV_LABEL, WORDS(gr_spv_new_id(w)));
+    gr_spv_put(w, GR_SPV_LOCALS, SPV_LABEL, WORDS(new_id(w)));
 }
 
 /* Gathers the module in the body of `out`. */

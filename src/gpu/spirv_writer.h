@@ -48,7 +48,6 @@ void gr_spv_begin(gr_spv_writer *w);
 /* Frees the writer, and fills in the module's words unless it is NULL. */
 gr_status gr_spv_end(gr_spv_writer *w, gr_gpu_module *module, gr_error *error);
 
-gr_id gr_spv_new_id(gr_spv_writer *w);
 gr_spv_id gr_spv_about(const gr_spv_writer *w, gr_id id);
 void gr_spv_put(gr_spv_writer *w, gr_spv_section section, uint32_t opcode, const uint32_t *words, size_t count);
 /* An instruction of the body that has a result. */

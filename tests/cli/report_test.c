@@ -149,7 +149,7 @@ Test(report, a_path_that_cannot_be_made_is_named) {
 }
 
 Test(report, folders_are_listed_in_order_without_hidden_files_or_loops) {
-    cr_assert(gr_files_make_folder("a/deep/") && gr_files_make_folder("a/deep") && gr_files_make_folder(".git"));
+    cr_assert(gr_files_make_parent("a/deep/") && gr_files_make_parent("a/deep/c") && gr_files_make_parent(".git/d"));
     cr_assert(link("a.png", "a/deep/c") == 0 && link("a.png", ".git/d") == 0 && symlink("..", "a/loop") == 0);
     const char *spellings[] = {".", "./"}, *names[] = {"a.png", "a/deep/c", "b.png"};
     for (int i = 0; i < 2; i++) {
