@@ -1,4 +1,6 @@
 /* render, info and pixel, on a capture whose every value is known by construction. */
+#include "sandbox.h"
+
 #include <criterion/criterion.h>
 #include <goldrast/capture.h>
 #include <goldrast/image.h>
@@ -6,25 +8,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 enum { SIDE = 8, FRAMES = 2 };
 
-static char folder[] = "/tmp/goldrast-inspect-XXXXXX";
-static char output[16384];
+static const char *output;
 static gr_hash live[FRAMES];
 
 /* Runs a line of shell in the folder, with `goldrast` as the built command. */
 static void run(const char *line, int status) {
     char script[1024];
-    snprintf(script, sizeof script,
-             "g=$(realpath \"${GOLDRAST_COMMAND:-build/goldrast}\"); goldrast() { \"$g\" \"$@\"; }; cd %s && %s 2>&1",
-             folder, line);
-    FILE *pipe = popen(script, "r");
-    cr_assert_not_null(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    int result = pclose(pipe);
-    cr_expect(WIFEXITED(result) && WEXITSTATUS(result) == status, "%s: %#x\n%s", line, (unsigned int)result, output);
+    snprintf(script, sizeof script, "goldrast() { \"$G\" \"$@\"; }; %s 2>&1", line);
+    output = shell_output(script, status);
 }
 
 static void has(const char *text) { cr_expect_not_null(strstr(output, text), "\"%s\" is not in:\n%s", text, output); }
@@ -48,12 +42,10 @@ static void draw_band(gr_context *context, gr_draw_desc desc, uint32_t width, fl
 
 /* Over black and then blue: red at depth 0.5 in columns 0-3, green at 0.25 in 0-1, and white at 0.75 in 0-5. */
 static void record(void) {
-    cr_assert_not_null(mkdtemp(folder));
-    char path[128];
-    snprintf(path, sizeof path, "%s/bands.grc", folder);
+    sandbox_enter();
     gr_context *context = NULL;
     CALL(gr_context_create(NULL, &context, NULL));
-    CALL(gr_capture_start(context, &(gr_capture_desc){.path = path}));
+    CALL(gr_capture_start(context, &(gr_capture_desc){.path = "bands.grc"}));
     gr_draw_desc desc = {0};
     gr_texture *screen = &desc.framebuffer.color[0].texture;
     gr_texture_desc texture = {.width = SIDE, .height = SIDE, .label = "screen"};
@@ -87,16 +79,12 @@ static void record(void) {
     gr_context_destroy(context);
 }
 
-static void tidy(void) { run("rm -r \"$PWD\"", 0); }
-
-TestSuite(inspect, .init = record, .fini = tidy);
+TestSuite(inspect, .init = record, .fini = sandbox_leave);
 
 /* The colours of columns 0, 2, 4 and 6, as 0xRRGGBB. */
 static void expect_bands(const char *name, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    char path[128];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
     png_image image = {.version = PNG_IMAGE_VERSION};
-    cr_assert(png_image_begin_read_from_file(&image, path) && image.width == SIDE && image.height == SIDE, "%s", name);
+    cr_assert(png_image_begin_read_from_file(&image, name) && image.width == SIDE && image.height == SIDE, "%s", name);
     uint8_t rgb[SIDE * SIDE][3];
     image.format = PNG_FORMAT_RGB;
     cr_assert(png_image_finish_read(&image, NULL, rgb, 0, NULL));

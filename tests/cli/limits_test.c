@@ -1,4 +1,6 @@
 /* Frame dumps, the frame limit, limited captures and scopes, on a program whose every value is known. */
+#include "sandbox.h"
+
 #include <criterion/criterion.h>
 #include <goldrast/goldrast.h>
 #include <stdio.h>
@@ -8,30 +10,9 @@
 
 enum { SIDE = 8, ONE = 1 << 16 };
 
-static char folder[] = "/tmp/goldrast-limits-XXXXXX";
+TestSuite(limits, .init = sandbox_enter, .fini = sandbox_leave);
 
-static void enter(void) {
-    const char *given = getenv("GOLDRAST_COMMAND");
-    char *command = realpath(given ? given : "build/goldrast", NULL), *sample = realpath("tests/capture", NULL);
-    cr_assert(command && sample && !setenv("G", command, 1) && !setenv("SAMPLES", sample, 1));
-    cr_assert(mkdtemp(folder) && !setenv("FOLDER", folder, 1) && !chdir(folder));
-    free(command), free(sample);
-}
-
-static void leave(void) { cr_expect(system("rm -r \"$FOLDER\"") == 0); }
-
-TestSuite(limits, .init = enter, .fini = leave);
-
-/* The line's output, with its errors, has `text`. */
-static void says(const char *line, const char *text) {
-    char script[512], output[16384];
-    snprintf(script, sizeof script, "{ %s; } 2>&1", line);
-    FILE *pipe = popen(script, "r");
-    cr_assert(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    pclose(pipe);
-    cr_expect(strstr(output, text), "%s: \"%s\" is not in:\n%s", line, text, output);
-}
+static void says(const char *line, const char *text) { expect(line, ANY_STATUS, text); }
 
 #define CALL(call) cr_assert_eq(call, GR_OK, "%s", gr_context_message(context))
 
@@ -117,8 +98,10 @@ Test(limits, captures_and_scopes) {
         {"$G render cut.grc -o cut.png && cmp cut.png live/frame-000001.png && echo same", "same"},
         {"$G render tiny.grc", "its byte budget ran out"},
         /* The stored sample is all.grc, as the first writer of scopes made it. */
-        {"$G render $SAMPLES/scopes.grc -o old.png && cmp old.png live/frame-000001.png && echo same", "same"},
-        {"$G info $SAMPLES/scopes.grc --scope world/jet", "command=draw_polygons frame=1 draw=1 scope=\"world/jet\""},
+        {"$G render $TOP/tests/capture/scopes.grc -o old.png && cmp old.png live/frame-000001.png && echo same",
+         "same"},
+        {"$G info $TOP/tests/capture/scopes.grc --scope world/jet",
+         "command=draw_polygons frame=1 draw=1 scope=\"world/jet\""},
         {"$G run --capture c --capture-draws 3-1 -- true", "--capture-draws is \"3-1\""},
         {"$G run --capture c --capture-shader abc -- true", "--capture-shader is \"abc\""},
         {"$G run --capture c --capture-bytes 1T -- true", "--capture-bytes is \"1T\""},

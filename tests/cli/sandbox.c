@@ -9,15 +9,26 @@
 
 static char folder[] = "/tmp/goldrast-test-XXXXXX";
 
-void expect(const char *line, int status, const char *text) {
-    char command[1024], output[4096];
-    snprintf(command, sizeof command, "{ %s; } 2>&1", line);
-    FILE *pipe = popen(command, "r");
+const char *shell_output(const char *line, int status) {
+    static char output[16384];
+    FILE *pipe = popen(line, "r");
     cr_assert_not_null(pipe);
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     int result = pclose(pipe);
-    cr_expect(WIFEXITED(result) && WEXITSTATUS(result) == status, "%s: wait status %#x\n%s", line, result, output);
+    cr_expect(status == ANY_STATUS || (WIFEXITED(result) && WEXITSTATUS(result) == status), "%s: wait status %#x\n%s",
+              line, result, output);
+    return output;
+}
+
+void expect_output(const char *line, int status, const char *text) {
+    const char *output = shell_output(line, status);
     cr_expect_not_null(strstr(output, text), "%s: \"%s\" is not in:\n%s", line, text, output);
+}
+
+void expect(const char *line, int status, const char *text) {
+    char command[1024];
+    snprintf(command, sizeof command, "{ %s; } 2>&1", line);
+    expect_output(command, status, text);
 }
 
 void sandbox_enter(void) {

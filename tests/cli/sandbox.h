@@ -5,7 +5,15 @@
 void sandbox_enter(void);
 void sandbox_leave(void);
 
-/* Runs a line of shell, and checks its status and that its output or errors hold `text`. */
+enum { ANY_STATUS = -1 };
+
+/* Runs a line of shell, checks its status, and gives its standard output, which lasts until the next line. */
+const char *shell_output(const char *line, int status);
+
+/* Also checks that the standard output holds `text`. */
+void expect_output(const char *line, int status, const char *text);
+
+/* The same, of the output and the errors together. */
 void expect(const char *line, int status, const char *text);
 
 #endif
