@@ -1,5 +1,6 @@
 /* The fixed-point transform, painter's order and scopes. */
 #include "canvas.h"
+#include "support/scopes.h"
 
 #include <goldrast/capture.h>
 #include <stdlib.h>
@@ -166,17 +167,6 @@ Test(scopes, events_nest_in_the_device_scope_and_keep_a_sorted_run) {
     canvas_close();
 
     static const char *const paths[] = {"world/j\xc3\xa9\xe2\x82\xac\xf0\x9f\x9a\x80\xef\xbf\xbd", "world", ""};
-    gr_context *context = NULL;
-    gr_replay *replay = NULL;
-    gr_step *step = NULL;
-    size_t draws = 0;
-    cr_assert(gr_context_create(NULL, &context, NULL) == GR_OK && gr_replay_open(context, path, &replay) == GR_OK);
-    while (gr_replay_next(replay, &step) == GR_OK && step->kind != GR_STEP_END && gr_replay_run(replay) == GR_OK) {
-        if (step->kind != GR_STEP_DRAW || ++draws > 3) continue;
-        cr_expect_str_eq(step->scope, paths[draws - 1]);
-    }
-    cr_expect_eq(draws, 3);
-    gr_replay_close(replay);
-    gr_context_destroy(context);
+    expect_draw_scopes(path, paths, 3);
     unlink(path);
 }

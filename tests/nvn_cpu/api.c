@@ -231,12 +231,8 @@ Test(api, both_origins_show_the_same_frame) {
     for (int upper = 0; upper < 2; upper++) {
         stand *s = open_small();
         nvnDeviceSetWindowOriginMode(&s->device, (NVNwindowOriginMode)upper);
-        NVNwindowBuilder builder = {0};
         NVNwindow window;
-        nvnWindowBuilderSetDefaults(&builder);
-        nvnWindowBuilderSetDevice(&builder, &s->device);
-        nvnWindowBuilderSetTextures(&builder, 1, &(NVNtexture *){&s->color});
-        cr_assert(nvnWindowInitialize(&window, &builder));
+        stand_window(s, &window);
         draw_upper_half(s);
         const uint32_t *rows = stand_read(s, &s->color, 4);
         cr_expect_str_eq(stand_run(s), "");

@@ -1,6 +1,7 @@
 /* Draws and dispatches through the public API. Expected values come from OpenGL's rules and from arithmetic. */
 #include "base/util.h"
 #include "stand.h"
+#include "support/scopes.h"
 
 #include <criterion/criterion.h>
 #include <goldrast/capture.h>
@@ -390,17 +391,6 @@ Test(draw, debug_groups_mark_scopes_and_take_no_command_memory) {
     RUNS(s);
     stand_close(s);
 
-    gr_context *context = NULL;
-    gr_replay *replay = NULL;
-    gr_step *step = NULL;
-    size_t draws = 0;
-    cr_assert(gr_context_create(NULL, &context, NULL) == GR_OK && gr_replay_open(context, path, &replay) == GR_OK);
-    while (gr_replay_next(replay, &step) == GR_OK && step->kind != GR_STEP_END && gr_replay_run(replay) == GR_OK) {
-        if (step->kind != GR_STEP_DRAW || ++draws > GR_COUNT_OF(paths)) continue;
-        cr_expect_str_eq(step->scope, paths[draws - 1]);
-    }
-    cr_expect_eq(draws, GR_COUNT_OF(paths));
-    gr_replay_close(replay);
-    gr_context_destroy(context);
+    expect_draw_scopes(path, paths, GR_COUNT_OF(paths));
     unlink(path);
 }

@@ -29,6 +29,15 @@ void stand_texture(stand *s, NVNtexture *texture, int width, int height, NVNform
     if (!nvnTextureInitialize(texture, &builder)) abort();
 }
 
+void stand_window(stand *s, NVNwindow *window) {
+    NVNwindowBuilder builder = {0};
+    NVNtexture *color = &s->color;
+    nvnWindowBuilderSetDefaults(&builder);
+    nvnWindowBuilderSetDevice(&builder, &s->device);
+    nvnWindowBuilderSetTextures(&builder, 1, &color);
+    if (!nvnWindowInitialize(window, &builder)) abort();
+}
+
 static void open_device(stand *s) {
     NVNdeviceBuilder device;
     nvnDeviceBuilderSetDefaults(&device);

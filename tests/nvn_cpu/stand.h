@@ -29,6 +29,8 @@ void stand_close(stand *s);
 uint64_t stand_put(stand *s, const void *data, size_t size);
 void *stand_at(const stand *s, uint64_t address);
 void stand_texture(stand *s, NVNtexture *texture, int width, int height, NVNformat format);
+/* Makes a window that presents the colour target. */
+void stand_window(stand *s, NVNwindow *window);
 
 /* Puts a file of tests/nvn_cpu/shaders, named without ".dksh", in the pool. */
 NVNshaderData stand_shader(stand *s, const char *name);

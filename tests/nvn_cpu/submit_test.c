@@ -69,12 +69,8 @@ Test(submit, cpu_writes_reach_frames_and_captures) {
         cr_assert_eq(close(mkstemp(path)), 0);
         stand *s = stand_open(1, 1, NVN_FORMAT_RGBA8, NVN_FORMAT_NONE);
         cr_assert_eq(gr_capture_start(gr_nvn_device_context(&s->device), &(gr_capture_desc){.path = path}), GR_OK);
-        NVNwindowBuilder builder = {0};
         NVNwindow window;
-        nvnWindowBuilderSetDefaults(&builder);
-        nvnWindowBuilderSetDevice(&builder, &s->device);
-        nvnWindowBuilderSetTextures(&builder, 1, &(NVNtexture *){&s->color});
-        cr_assert(nvnWindowInitialize(&window, &builder));
+        stand_window(s, &window);
         stand_program(s, "plain.vert", "sum.frag");
         stand_vertex *vertex = stand_at(s, stand_put(s, NULL, 0));
         stand_vertices(s, points, count);
