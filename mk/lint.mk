@@ -1,6 +1,6 @@
 # `make lint` checks the layout of all C and C++ code with clang-format, and its substance with clang-tidy. Each file
 # is a target, so -j works and a second run checks only what changed. `make lint-src/base` checks one folder, and
-# `make format` puts the layout right.
+# `make format` puts the layout right. `make lint-docs`, a part of it, checks the links and paths in the docs.
 
 CLANG ?= clang
 CLANG_FORMAT ?= clang-format
@@ -23,9 +23,12 @@ $(BUILD)/lint/%_simd.c.ok: TIDY_FLAGS += $(if $(filter avx2,$(ISAS)),$(ISA_FLAGS
 $(BUILD)/lint/src/ddraw/% $(BUILD)/lint/tests/ddraw/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
 $(BUILD)/lint/src/d3d9/% $(BUILD)/lint/tests/d3d9/%: TIDY_FLAGS += -DCONST_VTABLE -DCOBJMACROS
 
-.PHONY: lint format $(LINT_FOLDERS)
-lint: $(LINT_STAMPS)
+.PHONY: lint lint-docs format $(LINT_FOLDERS)
+lint: lint-docs $(LINT_STAMPS)
 $(foreach target,$(LINT_FOLDERS),$(eval $(target): $(filter $(target:lint-%=$(BUILD)/lint/%)/%,$(LINT_STAMPS))))
+
+lint-docs:
+	@awk -f mk/links.awk $(wildcard *.md) $(sort $(shell find docs tests -name '*.md'))
 
 format:
 	@$(CLANG_FORMAT) -i $(LINT_FILES)
