@@ -78,3 +78,10 @@ int gr_options_parse(const char *command, const gr_option *options, int count, c
     }
     return kept;
 }
+
+bool gr_options_sink(const char *name, gr_sink_kind *sink) {
+    for (*sink = GR_SINK_CPU; *sink <= GR_SINK_METAL; ++*sink)
+        if (strcmp(name, gr_sink_name(*sink)) == 0) return true;
+    gr_command_fail("--sink is \"%s\"; use cpu, vulkan or metal", name);
+    return false;
+}

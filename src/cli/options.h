@@ -2,6 +2,8 @@
 #ifndef GR_CLI_OPTIONS_H
 #define GR_CLI_OPTIONS_H
 
+#include <goldrast/context.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,5 +35,8 @@ int gr_options_parse(const char *command, const gr_option *options, int count, c
 
 /* Reads decimal digits, and nothing else, that fit 32 bits. Prints nothing. */
 bool gr_options_number(const char *text, uint32_t *number);
+
+/* Reads the value of --sink, or prints an error. */
+bool gr_options_sink(const char *name, gr_sink_kind *sink);
 
 #endif

@@ -5,7 +5,6 @@
 #include "cli/record.h"
 #include "cli/sh_options.h"
 #include "cli/sh_source.h"
-#include "core/sinks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -175,8 +174,8 @@ static gr_exit run(int count, char **arguments) {
     gr_error error;
     bool unfinished = false;
     gr_context_desc desc = {0};
-    gr_status status = j.sink ? gr_sink_parse("--sink", j.sink, &desc.sink, &error) : GR_OK;
-    if (status == GR_OK) status = gr_context_create(&desc, &context, &error);
+    if (j.sink && !gr_options_sink(j.sink, &desc.sink)) return GR_EXIT_ERROR;
+    gr_status status = gr_context_create(&desc, &context, &error);
     if (status == GR_OK) status = render(context, &j, &unfinished, &error);
     gr_context_destroy(context);
     if (j.out.depth) {

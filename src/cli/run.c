@@ -3,7 +3,6 @@
 #include "cli/files.h"
 #include "cli/options.h"
 #include "cli/wine.h"
-#include "core/sinks.h"
 
 #include <goldrast/capture.h>
 
@@ -125,8 +124,7 @@ static gr_exit export_limits(const char *const values[], bool frames, bool captu
 
 static gr_exit export_sink(const char *name, bool windows) {
     gr_sink_kind sink = GR_SINK_DEFAULT;
-    gr_error error;
-    if (gr_sink_parse("--sink", name, &sink, &error) != GR_OK) return gr_command_fail("%s", error.message);
+    if (!gr_options_sink(name, &sink)) return GR_EXIT_ERROR;
     if (windows && sink != GR_SINK_CPU)
         return gr_command_fail("d3d9.dll has no %s sink; record with --capture, and render that with --sink", name);
     return setenv("GOLDRAST_SINK", name, 1) == 0 ? GR_EXIT_OK : gr_command_fail("out of memory");

@@ -4,7 +4,6 @@
 #include "cli/sh_options.h"
 #include "cli/sh_source.h"
 #include "cli/verify_print.h"
-#include "core/sinks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -205,9 +204,7 @@ static gr_exit run(int count, char **arguments) {
     if (!sink == !j.image) return gr_command_fail("verify needs either --sink NAME or --image FILE");
     if (j.options.flip && !j.image) return gr_command_fail("verify: --flip is for --image");
     if (j.map && !*j.map) return gr_command_fail("--map is empty; give a path");
-    gr_error error;
-    if (sink && gr_sink_parse("--sink", sink, &j.options.sink, &error) != GR_OK)
-        return gr_command_fail("%s", error.message);
+    if (sink && !gr_options_sink(sink, &j.options.sink)) return GR_EXIT_ERROR;
     j.out.json = j.batch.json;
     j.options.wants_images = j.map || j.batch.report_folder;
     j.options.scene = &j.scene;

@@ -151,6 +151,7 @@ Test(verify, the_command) {
         {"$G verify in/a.grc --image \"$TOP\"/ref_images/sh_crate.png", 2, "but the image is 240x180"},
         {"$G verify in/a.grc --sink cpu --frame 1", 2, "there is no frame 1"},
         {"$G verify in/a.grc", 2, "either --sink"},
+        {"$G verify in/a.grc --sink range", 2, "use cpu, vulkan or metal"},
     };
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) expect(lines[i].line, lines[i].status, lines[i].text);
 }
