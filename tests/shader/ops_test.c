@@ -1,4 +1,5 @@
 /* Each operation against C's own arithmetic and libm, on every instruction set. */
+#include "bounds.h"
 #include "harness.h"
 #include "shader/code.h"
 
@@ -166,33 +167,18 @@ Test(ops, fma_is_rounded_once) {
     }
 }
 
-/* The error as a fraction of the bound that docs/rules.md gives. Special results are 0 if right, else infinite. */
-static double relative_to_bound(gr_op op, float x, uint32_t bits) {
-    double got = gr_bits_float(bits), angle = isfinite(x) && fabsf(x) >= 0x1p20f ? 0 : x;
-    double wanted = op == GR_OP_EXP2   ? exp2((double)x)
-                    : op == GR_OP_LOG2 ? log2((double)x)
-                    : op == GR_OP_SIN  ? sin(angle)
-                                       : cos(angle);
-    if (op == GR_OP_EXP2 && x < -126) wanted = 0;
-    if (op == GR_OP_EXP2 && x >= 128) wanted = INFINITY;
-    if (isnan(wanted)) return bits == GR_NAN_BITS ? 0 : INFINITY;
-    if (isinf(wanted) || wanted == 0) return got == wanted ? 0 : INFINITY;
-    double bound = op == GR_OP_EXP2 ? 0x1p-22 * wanted : op == GR_OP_LOG2 ? 0x1.8p-22 * fabs(wanted) : 0x1p-23;
-    return isnan(got) ? INFINITY : fabs(got - wanted) / bound;
-}
-
-/* SHADER_STRIDE=1 in the environment tries every float, which takes some minutes. */
+/* The special values and a sample of the others. `make check-maths` tries them all. */
 static void sweep(gr_op op) {
     static bench b = {.lanes = GR_BATCH};
     static uint32_t first[GR_BATCH];
-    const char *wanted = getenv("SHADER_STRIDE");
-    uint64_t stride = wanted ? strtoul(wanted, NULL, 10) : 16411;
+    const error_bound *bound = bound_of(op);
+    const uint64_t stride = 16411;
     gr_program *programs[GR_ISA_COUNT] = {0};
     EACH_ISA(isa) programs[isa] = compile_op(op, isa);
     double worst = 0;
     for (uint64_t start = 0; start < 1ull << 32; start += stride * GR_BATCH) {
         for (uint32_t lane = 0; lane < GR_BATCH; lane++) b.inputs[0][lane] = start + lane * stride;
-        if (start == 0 && !wanted) memcpy(b.inputs[0], special_bits, special_count * sizeof *special_bits);
+        if (start == 0) memcpy(b.inputs[0], special_bits, special_count * sizeof *special_bits);
         for (gr_isa isa = GR_ISA_SCALAR; isa < GR_ISA_COUNT; isa++) {
             if (!programs[isa]) continue;
             run_program(programs[isa], &b);
@@ -201,10 +187,9 @@ static void sweep(gr_op op) {
                 cr_assert_fail("%s differs from %08x on", gr_isa_name(isa), b.inputs[0][0]);
         }
         for (uint32_t lane = 0; lane < GR_BATCH; lane++)
-            worst = fmax(worst, relative_to_bound(op, gr_bits_float(b.inputs[0][lane]), first[lane]));
+            worst = fmax(worst, error_of(bound, b.inputs[0][lane], first[lane]) / bound->most);
     }
     EACH_ISA(isa) gr_program_destroy(programs[isa]);
-    if (wanted) cr_log_warn("%s reaches %.3f of its bound", gr_opcode_find(op)->name, worst);
     cr_assert(worst <= 1, "the error is %g times the bound", worst);
 }
 
