@@ -1,10 +1,14 @@
 # goldrast. `make` builds the command and both libraries; README.md lists the other targets.
 # BUILD=DIR keeps a differently configured build apart, and SANITIZE=address,undefined or thread instruments one.
 
+ifneq ($(filter 3.%,$(MAKE_VERSION)),)
+$(error goldrast needs GNU Make 4 or later, and this is $(MAKE_VERSION). On macOS, run 'brew install make' and use gmake)
+endif
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
-MACHINE := $(shell $(CC) -dumpmachine)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 DARWIN := $(findstring darwin,$(MACHINE))
 
 # The same bytes everywhere: no fused or reordered float arithmetic, and no x87. These come after CFLAGS, so they win.
@@ -26,22 +30,36 @@ ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mfma 
 ISA_FLAGS_neon :=
 
 .DEFAULT_GOAL := all
-include mk/gpu.mk
+include mk/gpu.mk mk/parts.mk
 
 SIMD_SOURCES := $(wildcard src/*/*_simd.c)
 CLI_SOURCES := $(wildcard src/cli/*.c)
 # Windows builds only write images, so they need no libpng, and have only the CPU sink.
 HOST_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c src/gpu/*.c src/range/*.c src/verify/*.c))
-LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(HOST_SOURCES) $(GPU_LEFT_OUT),$(wildcard src/*/*.c))
+LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(HOST_SOURCES) $(GPU_LEFT_OUT) $(D3D9_LEFT_OUT),$(wildcard src/*/*.c))
 KERNEL_SOURCES := $(filter-out $(HOST_SOURCES),$(SIMD_SOURCES))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \
 	$(METAL_OBJECTS)
 LIBRARY := $(BUILD)/libgoldrast.a
 
+VERSION := $(shell sed -n 's/^.define GR_VERSION "\(.*\)"/\1/p' include/goldrast/base.h)
+# Raised by a release that breaks programs linked with the one before.
+SOVERSION := 0
+ifeq ($(DARWIN),)
+SHARED := $(BUILD)/libgoldrast.so
+SONAME := libgoldrast.so.$(SOVERSION)
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
+else
+SHARED := $(BUILD)/libgoldrast.dylib
+SONAME := libgoldrast.$(SOVERSION).dylib
+SHARED_FLAGS := -dynamiclib -install_name @rpath/$(SONAME) -current_version $(VERSION)
+endif
+
 .PHONY: all clean
 .DELETE_ON_ERROR:
 .SECONDARY:
-all: $(BUILD)/goldrast $(LIBRARY) $(BUILD)/libgoldrast.so
+all: required-parts $(BUILD)/goldrast $(LIBRARY) $(SHARED)
+	@$(NAME_PARTS_LEFT_OUT)
 
 COMPILE_SOURCE = $(COMPILE) $(STRICT) -fPIC -fvisibility=hidden
 
@@ -57,12 +75,14 @@ endef
 $(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
 
 # Appended to a fresh archive, since files of different folders may share a name.
-$(LIBRARY): $(LIB_OBJECTS)
+$(LIBRARY): $(LIB_OBJECTS) $(D3D9_CHOICE)
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/libgoldrast.so: $(LIB_OBJECTS)
-	$(LINK) -shared $^ $(LIBS) -o $@
+# The link lets a program run against the build folder.
+$(SHARED): $(LIB_OBJECTS) $(D3D9_CHOICE)
+	$(LINK) $(SHARED_FLAGS) $(filter %.o,$^) $(LIBS) -o $@
+	@ln -sf $(@F) $(BUILD)/$(SONAME)
 
 $(BUILD)/goldrast: $(CLI_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
 	$(LINK) $^ $(LIBS) -o $@
@@ -70,5 +90,5 @@ $(BUILD)/goldrast: $(CLI_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
 clean:
 	rm -rf $(BUILD)
 
-include $(filter-out mk/gpu.mk,$(sort $(wildcard mk/*.mk)))
+include $(filter-out mk/gpu.mk mk/parts.mk,$(sort $(wildcard mk/*.mk)))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

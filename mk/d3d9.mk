@@ -1,8 +1,6 @@
 # Direct3D 9 and DirectDraw headers. To compile against them, add $(D3D9_INCLUDES) and depend on `| $(D3D9_HEADERS)`.
 # Off Windows, five of mingw-w64's headers are linked into the build, since the rest would hide the C library's.
 
-MINGW_INCLUDE ?= /usr/share/mingw-w64/include
-
 ifeq ($(findstring mingw,$(MACHINE)),)
 D3D9_HEADERS := $(addprefix $(BUILD)/include/,d3d9.h d3d9types.h d3d9caps.h ddraw.h _mingw_dxhelper.h)
 D3D9_INCLUDES := -isystem include/goldrast/win32 -isystem $(BUILD)/include
