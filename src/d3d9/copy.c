@@ -1,7 +1,6 @@
 /* Copying between surfaces and textures, and filling them. */
+#include "base/box.h"
 #include "d3d9/texture.h"
-
-static bool same_size(gr_box a, gr_box b) { return a.width == b.width && a.height == b.height && a.depth == b.depth; }
 
 static HRESULT check_pair(gr_d3d9_device *device, const void *source, const void *destination) {
     GR_D3D9_REQUIRE(device, source);
@@ -128,7 +127,7 @@ static HRESULT WINAPI device_GetRenderTargetData(IDirect3DDevice9Ex *self, IDire
     GR_D3D9_TRY(check_pools(from.image, D3DPOOL_DEFAULT, to.image, D3DPOOL_SYSTEMMEM));
     GR_D3D9_TRY(check_plain_copy(from.image, to.image));
     gr_box box = gr_d3d9_level_extent(from);
-    if (!same_size(box, gr_d3d9_level_extent(to))) return GR_D3D9_INVALID(device, "the sizes differ");
+    if (!gr_same_size(box, gr_d3d9_level_extent(to))) return GR_D3D9_INVALID(device, "the sizes differ");
     if (from.image->format->decode || !from.image->texture.id)
         return GR_D3D9_INVALID(device, "a %s surface cannot be read", from.image->format->name);
     gr_region region = gr_d3d9_level_region(from, box);
@@ -148,8 +147,8 @@ static HRESULT check_depth_stretch(gr_d3d9_level from, gr_box from_box, gr_d3d9_
     if (from.image->format->stored != to.image->format->stored || to.image->memory)
         return GR_D3D9_INVALID(device, "depth goes only to a depth-stencil surface of the same format");
     if (device->in_scene) return GR_D3D9_INVALID(device, "depth cannot be copied inside a scene");
-    if (!same_size(from_box, to_box) || !same_size(from_box, gr_d3d9_level_extent(from)) ||
-        !same_size(to_box, gr_d3d9_level_extent(to)))
+    if (!gr_same_size(from_box, to_box) || !gr_same_size(from_box, gr_d3d9_level_extent(from)) ||
+        !gr_same_size(to_box, gr_d3d9_level_extent(to)))
         return GR_D3D9_INVALID(device, "depth is only copied whole, between surfaces of one size");
     return D3D_OK;
 }
@@ -162,7 +161,7 @@ static HRESULT check_stretch(gr_d3d9_level from, gr_box from_box, gr_d3d9_level 
     GR_D3D9_TRY(check_box(to, to_box, "destination"));
     if ((from_format->flags | to_format->flags) & GR_D3D9_FORMAT_DEPTH)
         return check_depth_stretch(from, from_box, to, to_box);
-    bool plain_copy = is_offscreen_plain(from.image) && is_offscreen_plain(to.image) && same_size(from_box, to_box);
+    bool plain_copy = is_offscreen_plain(from.image) && is_offscreen_plain(to.image) && gr_same_size(from_box, to_box);
     if (!(to.image->desc.usage & D3DUSAGE_RENDERTARGET) && !plain_copy)
         return GR_D3D9_INVALID(device, "the destination must be a render target, unless both surfaces are off-screen "
                                        "plain and nothing is stretched");
@@ -183,7 +182,7 @@ static HRESULT WINAPI device_StretchRect(IDirect3DDevice9Ex *self, IDirect3DSurf
     GR_D3D9_TRY(check_stretch(from, from_box, to, to_box));
     if (to.image->memory && to.image->texture.id) return copy_from_memory(from, from_box, to, to_box);
     if (from.image->format->decode) GR_D3D9_TRY(gr_d3d9_image_prepare(from.image));
-    bool linear = filter == D3DTEXF_LINEAR && !same_size(from_box, to_box);
+    bool linear = filter == D3DTEXF_LINEAR && !gr_same_size(from_box, to_box);
     return blit(gr_d3d9_level_region(from, from_box), to, to_box, linear ? GR_FILTER_LINEAR : GR_FILTER_NEAREST);
 }
 

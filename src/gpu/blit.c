@@ -1,8 +1,7 @@
 /* Blits and resolves: a copy where the bits stay the same, and otherwise a draw for each slice. */
+#include "base/box.h"
 #include "gpu/blit_shader.h"
 #include "gpu/layer.h"
-
-static bool same_size(gr_box a, gr_box b) { return a.width == b.width && a.height == b.height && a.depth == b.depth; }
 
 static gr_rect rect_of(gr_box box) { return (gr_rect){(int32_t)box.x, (int32_t)box.y, box.width, box.height}; }
 
@@ -97,7 +96,7 @@ static gr_status draw_color(gr_gpu *gpu, const gr_blit_desc *blit) {
     const gr_texture_desc *from = desc_of(gpu, &blit->source), *to = desc_of(gpu, &blit->destination);
     gr_box a = blit->source.box, b = blit->destination.box;
     bool mixes = !gr_format_is_integer(&gr_formats[to->format]);
-    bool linear = mixes && blit->filter == GR_FILTER_LINEAR && !same_size(a, b);
+    bool linear = mixes && blit->filter == GR_FILTER_LINEAR && !gr_same_size(a, b);
     gr_blit_key key = {GR_BLIT_COLOR,
                        mixes && from->samples != to->samples ? (uint8_t)from->samples : 1,
                        {linear ? 2 : 1, linear && a.depth != b.depth ? 2 : 1}};
@@ -109,7 +108,7 @@ static gr_status move(gr_gpu *gpu, const gr_blit_desc *blit) {
     const gr_gpu_image *from = gr_gpu_image_of(gpu, blit->source.texture);
     const gr_gpu_image *to = gr_gpu_image_of(gpu, blit->destination.texture);
     gr_box box = blit->destination.box;
-    bool alike = from->desc.format == to->desc.format && same_size(blit->source.box, box);
+    bool alike = from->desc.format == to->desc.format && gr_same_size(blit->source.box, box);
     bool volumes[] = {from->desc.kind == GR_TEXTURE_VOLUME, to->desc.kind == GR_TEXTURE_VOLUME};
     if (!alike || from->desc.samples != to->desc.samples || volumes[0] != volumes[1]) {
         gr_blit_desc drawn = *blit;
@@ -137,7 +136,7 @@ gr_status gr_gpu_blit(gr_gpu *gpu, const gr_blit_desc *desc) {
     if (gr_formats[to.format].block) return copy_blocks(gpu, desc);
     GR_TRY(gr_gpu_settle(gpu, gr_gpu_image_of(gpu, desc->source.texture)));
     GR_TRY(gr_gpu_make_writable(gpu, desc->destination.texture));
-    bool alike = from.format == to.format && same_size(desc->source.box, desc->destination.box);
+    bool alike = from.format == to.format && gr_same_size(desc->source.box, desc->destination.box);
     bool resolves = from.samples > 1 && from.samples != to.samples;
     if (desc->source.texture.id != desc->destination.texture.id && (alike || !resolves)) return move(gpu, desc);
     gr_blit_desc first = *desc, second = *desc;

@@ -1,10 +1,10 @@
 /* Copies from one texture to another. */
+#include "base/box.h"
 #include "nvn_cpu/texture.h"
 #include "texture/format.h"
 
 enum { MIRRORS = NVN_COPY_FLAGS_MIRROR_X_BIT | NVN_COPY_FLAGS_MIRROR_Y_BIT | NVN_COPY_FLAGS_MIRROR_Z_BIT };
 
-static bool same_size(gr_box a, gr_box b) { return a.width == b.width && a.height == b.height && a.depth == b.depth; }
 static uint64_t volume_of(gr_box box) { return (uint64_t)box.width * box.height * box.depth; }
 
 /* Elements go as they are, so a compressed block may become one texel of as many bytes. */
@@ -119,7 +119,7 @@ gr_status gr_nvn_area_copy(gr_nvn_memory *memory, const gr_nvn_area *from, const
     bool converts = class_of(from) && class_of(from) == class_of(to);
     if (!converts) {
         if (from->view.layout.element_bytes == to->view.layout.element_bytes &&
-            same_size(from->elements, to->elements) && !(flags & MIRRORS))
+            gr_same_size(from->elements, to->elements) && !(flags & MIRRORS))
             return copy_elements(memory, from, to, error);
         return gr_fail(
             error, GR_ERR_UNSUPPORTED,

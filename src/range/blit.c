@@ -1,4 +1,5 @@
 /* Copies, resolves and scaling on ranges. */
+#include "base/box.h"
 #include "range/store.h"
 
 #include "base/error.h"
@@ -212,15 +213,13 @@ static void scale_texel(scaling *job, uint32_t sample, gr_range_texel to) {
     set_reasons(job->to, to, reasons | (axes ? GR_REASON_FILTER : 0));
 }
 
-static bool same_size(gr_box a, gr_box b) { return a.width == b.width && a.height == b.height && a.depth == b.depth; }
-
 /* Fills a store of its own, which has as many samples as the source. */
 static void scale(const gr_range_region *source, const gr_range_region *to, gr_filter filter, bool srgb) {
     scaling job = {.source = source,
                    .from = &gr_formats[source->store->low->texel_format],
                    .to = &gr_formats[to->store->low->format],
                    .srgb = srgb};
-    job.linear = filter == GR_FILTER_LINEAR && !same_size(source->box, to->box) && is_filtered(job.to);
+    job.linear = filter == GR_FILTER_LINEAR && !gr_same_size(source->box, to->box) && is_filtered(job.to);
     for (uint32_t z = 0; z < to->box.depth; z++) {
         job.along[2] = taps_of(z, source->box.depth, to->box.depth, job.linear);
         for (uint32_t y = 0; y < to->box.height; y++) {
@@ -263,7 +262,7 @@ static gr_status blit_through(const gr_range_region *source, const gr_range_regi
                     resolve_texel(source, x, y, z, srgb, gr_range_texel_at(resolved.store, 0, x, y, z, 0));
         source = &resolved;
     }
-    if (from->format != to->format || !same_size(source->box, destination->box)) {
+    if (from->format != to->format || !gr_same_size(source->box, destination->box)) {
         GR_TRY(make_aside(&scaled, destination->box, to->format, source->store->low->samples, error));
         scale(source, &scaled, filter, srgb);
         source = &scaled;

@@ -1,9 +1,8 @@
 /* The steps of a blit: set the source aside if need be, resolve, scale and convert, and fill the other samples. */
+#include "base/box.h"
 #include "base/error.h"
 #include "texture/blit_scale.h"
 #include "texture/format_rows.h"
-
-static bool same_size(gr_box a, gr_box b) { return a.width == b.width && a.height == b.height && a.depth == b.depth; }
 
 static bool overlap(const gr_store_region *first, const gr_store_region *second) {
     gr_box a = first->box, b = second->box;
@@ -62,7 +61,7 @@ static gr_status scale(const gr_store_region *source, const gr_store_region *des
                        gr_error *error) {
     gr_scaling job = {decoded_window(source), decoded_window(destination), &gr_formats[source->store->texel_format],
                       &gr_formats[destination->store->format], srgb};
-    bool linear = filter == GR_FILTER_LINEAR && !same_size(source->box, destination->box) && !job.to_format->depth &&
+    bool linear = filter == GR_FILTER_LINEAR && !gr_same_size(source->box, destination->box) && !job.to_format->depth &&
                   !gr_format_is_integer(job.to_format);
     for (uint32_t sample = 0; sample < source->store->samples; sample++) {
         if (sample) {
@@ -99,7 +98,7 @@ static gr_status set_aside(const gr_store_region *source, uint32_t samples, bool
 gr_status gr_store_blit(const gr_store_region *source, const gr_store_region *destination, gr_filter filter, bool srgb,
                         gr_error *error) {
     const gr_store *from = source->store, *to = destination->store;
-    bool alike = from->format == to->format && same_size(source->box, destination->box);
+    bool alike = from->format == to->format && gr_same_size(source->box, destination->box);
     uint32_t samples = from->samples == to->samples ? from->samples : 1;
     gr_store_region aside = {0};
     if (overlap(source, destination) || (!alike && samples != from->samples)) {
