@@ -21,7 +21,7 @@ typedef struct gr_gpu_limits {
     char name[128];                      /* of the device and its driver */
     uint8_t formats[GR_FORMAT_COUNT][2]; /* GR_GPU_ bits, without and with sRGB */
     uint32_t sample_counts;              /* ORed together */
-    uint32_t buffer_alignment, max_anisotropy, subgroup_size;
+    uint32_t buffer_alignment, max_anisotropy;
     float max_point_size, max_line_width;
     bool wireframe, depth_bounds, depth_clamp, any_border, unseamed_cubes, diamond_lines, vertex_stores;
 } gr_gpu_limits;

@@ -21,7 +21,6 @@ static void find_limits(gr_gpu_device *device) {
     device->limits = (gr_gpu_limits){
         .buffer_alignment = 256,
         .max_anisotropy = 16,
-        .subgroup_size = [device->handle supportsFamily:MTLGPUFamilyApple7] ? 32 : 0,
         .max_point_size = 511.0f,
         .max_line_width = 1.0f,
         .wireframe = true,

@@ -102,9 +102,8 @@ static bool make_pools(gr_gpu_device *device, uint32_t family) {
 
 static void find_limits(gr_gpu_device *device, uint32_t extensions) {
     VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-    VkPhysicalDeviceSubgroupProperties subgroup = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-                                                   .pNext = extensions >> DRIVER & 1 ? &driver : NULL};
-    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroup};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = extensions >> DRIVER & 1 ? &driver : NULL};
     device->GetPhysicalDeviceProperties2(device->physical, &all);
 
     const VkPhysicalDeviceLimits *has = &device->properties.limits;
@@ -115,7 +114,6 @@ static void find_limits(gr_gpu_device *device, uint32_t extensions) {
         .buffer_alignment =
             gr_max_u32((uint32_t)has->minStorageBufferOffsetAlignment, (uint32_t)has->minUniformBufferOffsetAlignment),
         .max_anisotropy = can->samplerAnisotropy ? (uint32_t)has->maxSamplerAnisotropy : 1,
-        .subgroup_size = subgroup.subgroupSize,
         .max_point_size = has->pointSizeRange[1],
         .max_line_width = can->wideLines ? has->lineWidthRange[1] : 1.0f,
         .wireframe = can->fillModeNonSolid,

@@ -50,10 +50,10 @@ static void check(const gr_gpu_module *module) {
 static gr_status open_device(gr_gpu_device **device, gr_gpu_limits *limits, gr_error *error) {
     (void)error;
     *device = malloc(1);
-    *limits =
-        (gr_gpu_limits){"no device",         .sample_counts = 15,    .buffer_alignment = 256, .max_anisotropy = 16,
-                        .subgroup_size = 32, .max_point_size = 511,  .max_line_width = 1,     .wireframe = true,
-                        .depth_clamp = true, .unseamed_cubes = true, .vertex_stores = true};
+    *limits = (gr_gpu_limits){"no device",          .sample_counts = 15,   .buffer_alignment = 256,
+                              .max_anisotropy = 16, .max_point_size = 511, .max_line_width = 1,
+                              .wireframe = true,    .depth_clamp = true,   .unseamed_cubes = true,
+                              .vertex_stores = true};
     memset(limits->formats, 0xff, sizeof limits->formats);
     return GR_OK;
 }
