@@ -1,9 +1,9 @@
 #include "base/pool.h"
+#include "support/folder.h"
 
 #include <criterion/criterion.h>
 
 #ifdef __linux__
-#include <ftw.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,11 +25,6 @@ static void write_file(const char *root, file f) {
     }
     FILE *out = fopen(path, "w");
     cr_assert(out && fputs(f.text, out) >= 0 && fclose(out) == 0, "%s", path);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
 }
 
 Test(cores, the_tightest_enclosing_quota_counts) {
@@ -65,7 +60,7 @@ Test(cores, the_tightest_enclosing_quota_counts) {
         write_file(root, (file){"proc/self/cgroup", cases[i].groups});
         for (const file *f = cases[i].files; f->path; f++) write_file(root, *f);
         uint32_t cores = gr_quota_cores(root);
-        cr_assert_eq(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+        cr_assert_eq(remove_tree(root), 0);
         cr_expect_eq(cores, cases[i].cores, "case %zu gives %u", i, cores);
     }
 }

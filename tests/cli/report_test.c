@@ -3,10 +3,10 @@
 #include "cli/report.h"
 #include "cli/report_png.h"
 #include "cli/report_viewer.h"
+#include "support/folder.h"
 
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
-#include <ftw.h>
 #include <goldrast/compare.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +27,9 @@ static void enter(void) {
     cr_assert_not_null(report);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 static void leave(void) {
     gr_report_destroy(report);
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
 }
 
 TestSuite(report, .init = enter, .fini = leave);

@@ -2,9 +2,9 @@
 #include "base/util.h"
 #include "sh/dcl.h"
 #include "sh/module.h"
+#include "support/folder.h"
 #include "support/rig.h"
 
-#include <ftw.h>
 #include <goldrast/compare.h>
 #include <goldrast/sh_files.h>
 #include <goldrast/sh_shape.h>
@@ -25,11 +25,7 @@ typedef struct blob {
 } blob;
 
 static void make_folder(void) { cr_assert(mkdtemp(folder)); }
-static int remove_one(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-static void remove_folder(void) { nftw(folder, remove_one, 4, FTW_DEPTH | FTW_PHYS); }
+static void remove_folder(void) { remove_tree(folder); }
 
 TestSuite(files, .init = make_folder, .fini = remove_folder);
 
