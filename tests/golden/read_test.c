@@ -1,4 +1,4 @@
-/* PNG variants come from libpng's writer; BMP and TGA files are laid out by hand from their specifications. */
+/* PNG variants come from libpng's writer; BMP and TGA files are laid out here from their specifications. */
 #include "support/random.h"
 
 #include <goldrast/compare.h>

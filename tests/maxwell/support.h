@@ -1,4 +1,4 @@
-/* Runs hand-encoded Maxwell instructions as a compute shader, through the core API. */
+/* Runs Maxwell instructions that a test encodes as a compute shader, through the core API. */
 #ifndef TESTS_MAXWELL_SUPPORT_H
 #define TESTS_MAXWELL_SUPPORT_H
 

@@ -261,7 +261,7 @@ Test(program, the_oracle_lies_within_each_operation) {
 
 enum { SHADING = GR_REASON_SHADING, DECIDED = SHADING | GR_REASON_DECISION };
 
-/* The true range is worked out by hand. Each end must be at it, or outside it by no more than `slack`. */
+/* Each row states the true range. Each end must be at it, or outside it by no more than `slack`. */
 Test(program, ranges_are_tight) {
     static const struct {
         shape *make;

@@ -1,4 +1,4 @@
-/* Expected values are worked by hand from Intel's manual. `make test-x86-peer` compares random code with Unicorn. */
+/* Expected values are derived from Intel's manual. `make test-x86-peer` compares random code with Unicorn. */
 #include "sh/x86.h"
 #include "base/util.h"
 
