@@ -87,7 +87,7 @@ int main(int argc, char **argv) {
     for (uint32_t i = 0; i < KINDS; i++) {
         gr_sh_engine_desc desc = {.width = WIDTH, .height = HEIGHT, .library = library, .dispatch = (gr_sh_dispatch)i};
         check(gr_sh_engine_create(context, &desc, &contenders[i].engine, &error), &error);
-        gr_sh_set_light(contenders[i].engine, &(gr_sh_light){.direction = {2, -3, 1}, .highlights = true});
+        gr_sh_set_light(contenders[i].engine, &(gr_sh_light){.direction = {2, -3, 1}, .highlights = true}, NULL);
         contenders[i].pixels = allocate((size_t)WIDTH * HEIGHT, 4);
     }
 

@@ -67,7 +67,8 @@ static void draw(const gr_sh_shape *shape, const gr_sh_state *state, const uint8
         .angles = {(uint16_t)(choices[7] * 257), (uint16_t)(choices[8] * 257), (uint16_t)(choices[9] * 257)},
         .state = *state,
     };
-    gr_sh_set_light(engine, &(gr_sh_light){{1, -2, (int8_t)choices[10]}, choices[10] & 1});
+    gr_sh_set_light(engine, &(gr_sh_light){.direction = {1, -2, (int8_t)choices[10]}, .highlights = choices[10] & 1},
+                    NULL);
     if (gr_sh_set_view(engine, &(gr_sh_view){.zoom = choices[11] << 14}, NULL) != GR_OK) abort();
     if (gr_sh_add_object(engine, &object, NULL) == GR_OK) (void)gr_sh_render(engine, NULL);
     if (gr_sh_present(engine, NULL, NULL) != GR_OK) abort();

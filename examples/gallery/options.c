@@ -5,7 +5,7 @@
 #include <goldrast/d3d9.h>
 
 static void set_options(gr_d3d9_options options) {
-    void (*set)(IDirect3DDevice9 *, const gr_d3d9_options *) = FRAME_EXTENSION(gr_d3d9_set_options);
+    gr_status (*set)(IDirect3DDevice9 *, const gr_d3d9_options *) = FRAME_EXTENSION(gr_d3d9_set_options);
     if (set) set(device, &options);
 }
 

@@ -1,4 +1,7 @@
-/* Status codes, errors and the small types that every other header uses. */
+/* Status codes, errors and the small types that every other header uses.
+ *
+ * No public struct ever changes its size. One that ends in `reserved` gains members there, so start it from an
+ * initialiser, which leaves those words zero, and never name them. See docs/compatibility.md. */
 #ifndef GOLDRAST_BASE_H
 #define GOLDRAST_BASE_H
 
@@ -89,6 +92,7 @@ typedef enum gr_isa {
 GR_API const char *gr_isa_name(gr_isa isa);
 GR_API bool gr_isa_available(gr_isa isa);
 
+/* A later release may raise these, except for targets, locations and clip planes, which fix layouts and slots. */
 enum {
     GR_MAX_THREADS = 256,
     GR_MAX_SIZE = 16384,   /* width and height of a texture */

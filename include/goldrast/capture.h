@@ -22,6 +22,7 @@ typedef struct gr_capture_desc {
     uint64_t shader_hash; /* 0: any; or the gr_shader_hash of a draw's vertex or fragment shader */
     const char *scope;    /* NULL: any; or a name for gr_scope_matches */
     uint64_t max_bytes;   /* 0: no limit; or the file is cut before the first command that might pass this size */
+    uint64_t reserved[4];
 } gr_capture_desc;
 
 /* Records a context that has made no object or frame yet, until it is destroyed. gr_context_create does this itself
@@ -86,6 +87,8 @@ typedef struct gr_step {
      * are part of a frame. */
     bool unfinished;
     bool cut; /* END: the capture reached its max_bytes */
+
+    uint64_t reserved[8];
 } gr_step;
 
 static inline bool gr_step_is_draw(const gr_step *step) {
@@ -95,6 +98,7 @@ static inline bool gr_step_is_draw(const gr_step *step) {
 typedef struct gr_replay_info {
     uint32_t format_version, rules_version; /* of the writer */
     uint32_t first_frame;
+    uint64_t reserved[2];
 } gr_replay_info;
 
 /* Every replay function leaves its message in the context, with the file and, for GR_ERR_CORRUPT, the byte offset.

@@ -26,6 +26,7 @@ typedef struct gr_diff_desc {
     double max_share;       /* ...or this share, 0 to 1, of those compared, whichever is more */
     const gr_rect *ignored; /* not compared; they may overlap, and reach outside the image */
     size_t ignored_count;
+    uint64_t reserved[4];
 } gr_diff_desc;
 
 enum { GR_DIFF_THRESHOLDS = 8, GR_DIFF_REGION_SIZE = 32 };
@@ -50,6 +51,8 @@ typedef struct gr_diff {
     } worst_pixel;                /* of equals, the first in reading order */
     gr_rect worst_region;         /* the square of a GR_DIFF_REGION_SIZE grid whose differences have the greatest sum */
     uint32_t worst_region_pixels; /* those in it that differ */
+
+    uint64_t reserved[8];
 } gr_diff;
 
 /* A mismatch is a result, not an error: see `diff->passed`. */

@@ -34,6 +34,7 @@ typedef struct gr_context_desc {
     void (*on_frame_limit)(void *user);
     void *user;
     gr_sink_kind sink;
+    uint64_t reserved[8];
 } gr_context_desc;
 
 /* `desc` may be NULL for all defaults. */

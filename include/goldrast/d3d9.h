@@ -1,4 +1,5 @@
-/* What goldrast adds to Direct3D 9. The API itself comes from <d3d9.h>. */
+/* What goldrast adds to Direct3D 9. The API itself comes from <d3d9.h>.
+ * d3d9.dll exports all of this but gr_ddraw_message and gr_d3d9_device_context, which need the rest of the library. */
 #ifndef GOLDRAST_D3D9_H
 #define GOLDRAST_D3D9_H
 
@@ -39,10 +40,12 @@ typedef struct gr_d3d9_options {
      * order given. The depth of a fixed-function draw is that of its world matrix's origin. Pretransformed draws, and
      * those with a vertex shader, have none: they keep their place and end the run. GOLDRAST_D3D9_ORDER=painter. */
     bool painter_order;
+    uint64_t reserved[2];
 } gr_d3d9_options;
 
 GR_API void gr_d3d9_get_options(struct IDirect3DDevice9 *device, gr_d3d9_options *options);
-GR_API void gr_d3d9_set_options(struct IDirect3DDevice9 *device, const gr_d3d9_options *options);
+/* A failure changes nothing, and leaves its cause in gr_d3d9_device_message. */
+GR_API gr_status gr_d3d9_set_options(struct IDirect3DDevice9 *device, const gr_d3d9_options *options);
 
 /* Gives later draws of every kind this depth in painter's order, in camera-space units. NULL ends that. */
 GR_API void gr_d3d9_set_sort_depth(struct IDirect3DDevice9 *device, const float *depth);
@@ -69,6 +72,8 @@ typedef struct gr_d3d9_trace_desc {
     uint32_t first_frame; /* a device's frames are counted from 0, and each Present ends one */
     uint32_t frame_count; /* the length of the range; 0: it has no end */
     uint32_t interval;    /* of the range, every Nth frame from the first is traced; 0: every one */
+
+    uint64_t reserved[4];
 } gr_d3d9_trace_desc;
 
 /* Traces `direct3d` and the devices that it makes from now on, in place of what GOLDRAST_D3D9_TRACE asks for.

@@ -18,6 +18,7 @@ typedef struct gr_framebuffer {
     gr_attachment depth;
     uint32_t width, height; /* a further limit, required if there is no attachment; 0: none */
     uint32_t srgb_mask;     /* colour targets that hold sRGB, and so are blended in linear light */
+    uint64_t reserved[1];
 } gr_framebuffer;
 
 enum { GR_CLEAR_COLOR = 1, GR_CLEAR_DEPTH = 2, GR_CLEAR_STENCIL = 4 };
@@ -31,6 +32,7 @@ typedef struct gr_clear_desc {
     uint8_t stencil;
     uint8_t kept_stencil_bits;
     uint32_t kept_channels;
+    uint64_t reserved[2];
 } gr_clear_desc;
 
 GR_API gr_status gr_clear(gr_context *context, const gr_clear_desc *desc);
@@ -56,6 +58,7 @@ typedef struct gr_vertex_stream {
     gr_source source;
     uint32_t stride;  /* bytes; 0 repeats one element */
     uint32_t divisor; /* 0: an element for each vertex; otherwise one for this many instances */
+    uint64_t reserved[1];
 } gr_vertex_stream;
 
 typedef enum gr_attribute_type {
@@ -88,6 +91,7 @@ typedef struct gr_vertex_attribute {
     gr_attribute_type type;
     gr_attribute_read read;
     bool bgra; /* the first and third components change places */
+    uint64_t reserved[1];
 } gr_vertex_attribute;
 
 typedef enum gr_index_type { GR_INDEX_NONE, GR_INDEX_U8, GR_INDEX_U16, GR_INDEX_U32 } gr_index_type;
@@ -106,6 +110,7 @@ typedef struct gr_buffer_binding {
 typedef struct gr_image_binding {
     gr_texture texture;
     uint32_t level;
+    uint64_t reserved[1];
 } gr_image_binding;
 
 /* A shader and what it reads. Each array is indexed by slot; slots past its count are empty. */
@@ -116,6 +121,7 @@ typedef struct gr_stage_desc {
     const gr_buffer_binding *buffers;
     const gr_image_binding *images;
     uint32_t uniform_count, texture_count, buffer_count, image_count;
+    uint64_t reserved[1];
 } gr_stage_desc;
 
 /* The fixed-point vertex stage: integers from the model to the screen. It replaces the position that the vertex
@@ -161,6 +167,8 @@ typedef struct gr_draw_desc {
      * run. Any other command does, as does a draw that reads its own target or writes storage. */
     bool sorted;
     int64_t sort_key;
+
+    uint64_t reserved[8];
 } gr_draw_desc;
 
 GR_API gr_status gr_draw(gr_context *context, const gr_draw_desc *desc);
@@ -177,6 +185,7 @@ GR_API gr_status gr_shade_vertices(gr_context *context, const gr_draw_desc *desc
 typedef struct gr_dispatch_desc {
     gr_stage_desc compute;
     uint32_t groups[3]; /* 0: 1 */
+    uint64_t reserved[4];
 } gr_dispatch_desc;
 
 GR_API gr_status gr_dispatch(gr_context *context, const gr_dispatch_desc *desc);

@@ -1,4 +1,5 @@
-/* goldrast: a software rasterizer that gives the same bytes on every machine. This is the whole public API. */
+/* goldrast: a software rasterizer that gives the same bytes on every machine. This is the public API,
+ * apart from d3d9.h, guest.h and nvn.h, which go with another API's names. */
 #ifndef GOLDRAST_H
 #define GOLDRAST_H
 

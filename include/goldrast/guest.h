@@ -32,6 +32,8 @@ typedef struct gr_guest_desc {
 
     gr_context_desc context;  /* of each device; its strings must outlive the bridge */
     gr_d3d9_trace_desc trace; /* of the bridge and each device; no topics: as GOLDRAST_D3D9_TRACE asks */
+
+    uint64_t reserved[8];
 } gr_guest_desc;
 
 GR_API gr_status gr_guest_create(const gr_guest_desc *desc, gr_guest **guest, gr_error *error);
@@ -44,6 +46,7 @@ typedef struct gr_guest_shim {
     const char *name;
     uint32_t slot;           /* in its interface's vtable; 0 for an export */
     uint32_t argument_bytes; /* which it pops; `this` is among them */
+    uint64_t reserved[1];
 } gr_guest_shim;
 
 /* Shims are numbered from 0. Their numbers may differ between releases, and their names do not. */
@@ -57,6 +60,7 @@ typedef struct gr_guest_result {
     uint32_t pop_bytes;
     bool has_float;
     float st0;
+    uint64_t reserved[1];
 } gr_guest_result;
 
 /* Runs a shim. `esp` points at the return address, as at the start of a function. A call that Direct3D refuses is

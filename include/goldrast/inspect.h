@@ -36,6 +36,8 @@ typedef struct gr_pixel_event {
     bool shaded; /* false if there is no fragment shader or the sample is disabled; then `output` is zero */
     float depth; /* as tested: biased and clamped, or from the shader */
     gr_color output[GR_MAX_TARGETS];
+
+    uint64_t reserved[2];
 } gr_pixel_event;
 
 /* `report` gets events in the order that they act, by the time that gr_finish or gr_present returns. It may be
@@ -44,6 +46,7 @@ typedef struct gr_pixel_watch {
     uint32_t x, y; /* in whichever framebuffer is drawn to */
     void (*report)(void *user, const gr_pixel_event *event);
     void *user;
+    uint64_t reserved[2];
 } gr_pixel_watch;
 
 /* Finishes the commands so far, and watches those that follow; NULL ends the watch. It changes no pixel.

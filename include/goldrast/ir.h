@@ -198,6 +198,7 @@ typedef struct gr_lookup {
     gr_value ddx[3], ddy[3];
     gr_value offset[3]; /* integers, in texels */
     uint32_t component;
+    uint64_t reserved[2];
 } gr_lookup;
 
 GR_API void gr_ir_lookup(gr_ir *ir, const gr_lookup *lookup, gr_value result[4]);
@@ -248,6 +249,7 @@ typedef struct gr_shader {
 typedef struct gr_shader_desc {
     const gr_ir *ir;   /* required; the caller may destroy it afterwards */
     const char *label; /* NULL: "unnamed"; quoted in errors */
+    uint64_t reserved[2];
 } gr_shader_desc;
 
 GR_API gr_status gr_shader_create(gr_context *context, const gr_shader_desc *desc, gr_shader *shader);

@@ -19,6 +19,7 @@ typedef struct gr_maxwell_info {
     uint32_t textures, images;
     bool reads_global, writes_global;
     gr_error refusal; /* why it cannot run, if so; then the members from `bank_mask` on are zero */
+    uint64_t reserved[4];
 } gr_maxwell_info;
 
 GR_API gr_status gr_maxwell_describe(const gr_maxwell_blobs *blobs, gr_maxwell_info *info, gr_error *error);

@@ -64,6 +64,8 @@ typedef struct gr_polygons_desc {
     /* Painter's order, as in gr_draw_desc. */
     bool sorted;
     int64_t sort_key;
+
+    uint64_t reserved[4];
 } gr_polygons_desc;
 
 GR_API gr_status gr_draw_polygons(gr_context *context, const gr_polygons_desc *desc);
@@ -73,6 +75,7 @@ typedef struct gr_palette_desc {
     gr_texture indices; /* GR_FORMAT_R8_UINT */
     gr_texture picture; /* of the same size, in a format of four bytes a pixel */
     const void *colors; /* 256 pixels in the format of `picture` */
+    uint64_t reserved[2];
 } gr_palette_desc;
 
 GR_API gr_status gr_apply_palette(gr_context *context, const gr_palette_desc *desc);

@@ -22,6 +22,7 @@ typedef struct gr_buffer_desc {
     uint32_t size;     /* bytes; required */
     const void *data;  /* NULL: zeros */
     const char *label; /* NULL: "unnamed"; quoted in errors */
+    uint64_t reserved[2];
 } gr_buffer_desc;
 
 GR_API gr_status gr_buffer_create(gr_context *context, const gr_buffer_desc *desc, gr_buffer *buffer);
@@ -47,6 +48,7 @@ typedef struct gr_texture_desc {
     uint32_t levels;   /* 0: one level */
     uint32_t samples;  /* 1, 2, 4 or 8; 0: one sample */
     const char *label; /* NULL: "unnamed"; quoted in errors */
+    uint64_t reserved[2];
 } gr_texture_desc;
 
 /* Part of one mip level. */
@@ -79,6 +81,7 @@ typedef struct gr_blit_desc {
     gr_region source, destination;
     gr_filter filter;
     bool srgb; /* filter and resolve in linear light */
+    uint64_t reserved[2];
 } gr_blit_desc;
 
 GR_API gr_status gr_blit(gr_context *context, const gr_blit_desc *desc);

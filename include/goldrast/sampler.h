@@ -39,6 +39,7 @@ typedef struct gr_sampler {
     gr_color border;         /* as the shader receives it: neither swizzled nor sRGB-decoded */
     bool has_max_lod;
     bool seamless; /* filter across the edges of a cube's faces; otherwise clamp to each face */
+    uint64_t reserved[1];
 } gr_sampler;
 
 /* A slot with no texture reads as (0, 0, 0, 1). A depth texture reads as (depth, 0, 0, 1) before the swizzle,
@@ -50,6 +51,7 @@ typedef struct gr_texture_binding {
     gr_swizzle swizzle[4];
     bool srgb; /* decode red, green and blue before filtering; only UNORM formats have an encoding */
     gr_sampler sampler;
+    uint64_t reserved[1];
 } gr_texture_binding;
 
 #endif

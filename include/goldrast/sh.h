@@ -29,6 +29,7 @@ typedef struct gr_sh_engine_desc {
     gr_sh_dispatch dispatch;
     gr_sh_warn *warn; /* told once of each fallback and of each kind of record that is stepped over; may be NULL */
     void *user;
+    uint64_t reserved[4];
 } gr_sh_engine_desc;
 
 /* The context must outlive the engine. */
@@ -43,6 +44,7 @@ typedef struct gr_sh_view {
     gr_sh_angles angles;   /* all 0 looks forward */
     int32_t zoom;          /* 16.16; at 1 the picture is 90 degrees wide, and at 2 things are twice the size; 0: 1 */
     const gr_rect *window; /* the part of the picture that the view fills; NULL: all */
+    uint64_t reserved[2];
 } gr_sh_view;
 
 GR_API gr_status gr_sh_set_view(gr_sh_engine *engine, const gr_sh_view *view, gr_error *error);
@@ -50,10 +52,11 @@ GR_API gr_status gr_sh_set_view(gr_sh_engine *engine, const gr_sh_view *view, gr
 typedef struct gr_sh_light {
     gr_sh_vector direction; /* the way that sunlight travels, of any length; all 0: faces keep their own colours */
     bool highlights;
+    uint64_t reserved[2];
 } gr_sh_light;
 
 /* Until this is called there is no sun. */
-GR_API void gr_sh_set_light(gr_sh_engine *engine, const gr_sh_light *light);
+GR_API gr_status gr_sh_set_light(gr_sh_engine *engine, const gr_sh_light *light, gr_error *error);
 
 typedef struct gr_sh_object {
     const gr_sh_shape *shape; /* required; it must last until the object is drawn */
@@ -61,6 +64,7 @@ typedef struct gr_sh_object {
     gr_sh_angles angles;
     int32_t bias;      /* added to the key of GR_SH_SORT_DISTANCE */
     gr_sh_state state; /* copied */
+    uint64_t reserved[2];
 } gr_sh_object;
 
 /* Fills the picture with one index. */
@@ -93,6 +97,7 @@ typedef struct gr_sh_counts {
     uint64_t faces;        /* reached */
     uint64_t polygons;     /* drawn: what was left after culling */
     uint64_t unknown[128]; /* for each opcode, halved: records stepped over because their meaning is unknown */
+    uint64_t reserved[8];
 } gr_sh_counts;
 
 GR_API const gr_sh_counts *gr_sh_get_counts(const gr_sh_engine *engine);

@@ -43,6 +43,7 @@ typedef struct gr_sh_picture {
     uint8_t *indices;     /* the top row first; 255 where a sparse picture has no span. The caller frees it. */
     uint32_t color_count; /* of `palette`, which stand for the first indices; 0 if the picture has none of its own */
     gr_sh_palette palette;
+    uint64_t reserved[2];
 } gr_sh_picture;
 
 GR_API gr_status gr_sh_picture_load(const char *name, const void *bytes, size_t size, gr_sh_picture *picture,

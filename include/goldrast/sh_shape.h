@@ -59,6 +59,7 @@ typedef struct gr_sh_shape_info {
     bool has_wreck; /* `destroyed` changes it */
     uint32_t face_count, x86_block_count;
     uint32_t unknown[128]; /* for each opcode, halved: the records whose meaning is unknown, and are stepped over */
+    uint64_t reserved[8];
 } gr_sh_shape_info;
 
 GR_API const gr_sh_shape_info *gr_sh_shape_get_info(const gr_sh_shape *shape);
@@ -83,6 +84,7 @@ typedef struct gr_sh_face {
     const uint16_t (*uv)[2];     /* NULL: not textured */
     const gr_sh_part *parts;     /* the outermost first */
     uint32_t part_count;
+    uint64_t reserved[2];
 } gr_sh_face;
 
 typedef void gr_sh_face_visit(void *user, const gr_sh_face *face);

@@ -35,6 +35,7 @@ typedef struct gr_raster_state {
     bool last_pixel;           /* a line also draws the pixel that it ends in */
     bool single_sample;        /* cover all samples of a pixel or none, as if it had one at its centre */
     bool alpha_to_coverage;
+    uint64_t reserved[1];
 } gr_raster_state;
 
 typedef struct gr_depth_state {

@@ -34,6 +34,7 @@ typedef struct gr_wrong_texel {
     uint32_t reasons;
     bool is_float, is_signed; /* which member of the values is set; a UNORM or SNORM is its stored integer */
     gr_color reference, low, high, actual; /* depth is red, and stencil green */
+    uint64_t reserved[1];
 } gr_wrong_texel;
 
 typedef struct gr_verify_desc {
@@ -53,6 +54,8 @@ typedef struct gr_verify_desc {
      * leave it out. The capture may be replayed several times; `index` counts its steps from 0. */
     bool (*alter)(void *user, gr_context *subject, uint64_t index, gr_step *step);
     void *user;
+
+    uint64_t reserved[4];
 } gr_verify_desc;
 
 typedef struct gr_verification {
@@ -76,6 +79,8 @@ typedef struct gr_verification {
     /* With `wants_images`, as GR_FORMAT_RGBA8. In the map, exact pixels are a dim grey copy of the reference, allowed
      * ones blue, those allowed for want of a bound yellow, and wrong ones red. */
     gr_image reference, actual, map;
+
+    uint64_t reserved[8];
 } gr_verification;
 
 /* Wrong pixels are a result, not an error. The contexts are left with no object of the capture's. */

@@ -176,7 +176,9 @@ void gr_chunks_open(gr_chunks *in, const char *path, gr_replay_info *info) {
     if (memcmp(header, GR_CAPTURE_MAGIC, MAGIC_BYTES) != 0)
         gr_chunks_fail(in, GR_ERR_CORRUPT, "this is not a goldrast capture");
     if (!read_bytes(in, header + MAGIC_BYTES, sizeof header - MAGIC_BYTES)) return;
-    *info = (gr_replay_info){load_word(header + 8), load_word(header + 12), load_word(header + 16)};
+    *info = (gr_replay_info){.format_version = load_word(header + 8),
+                             .rules_version = load_word(header + 12),
+                             .first_frame = load_word(header + 16)};
     if (load_word(header + 28) != header_check(header, sizeof header, 0))
         gr_chunks_fail(in, GR_ERR_CORRUPT, "the header fails its checksum");
     if (info->format_version != GR_CAPTURE_VERSION)

@@ -142,6 +142,7 @@ void gr_writer_destroy(gr_writer *writer) {
 
 gr_status gr_capture_start(gr_context *context, const gr_capture_desc *desc) {
     GR_NEEDS(context, desc && desc->path);
+    GR_CHECK_RESERVED(gr_capture_desc, desc, &context->error);
     if (context->writer) return GR_REFUSE(context, "%s: the context already has a capture", desc->path);
     if (context->object_count) return GR_REFUSE(context, "%s: start a capture before making any object", desc->path);
     if (desc->max_bytes && desc->max_bytes < GR_CAPTURE_MIN_BYTES)

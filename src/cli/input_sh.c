@@ -89,7 +89,7 @@ static gr_status draw_cell(drawing *d, gr_sh_view *view, const gr_rect *window, 
     view->window = window;
     if (status == GR_OK) status = gr_sh_set_view(d->engine, view, d->error);
     gr_sh_light light = gr_camera_light(&d->scene.settings, view);
-    gr_sh_set_light(d->engine, &light);
+    if (status == GR_OK) status = gr_sh_set_light(d->engine, &light, d->error);
     view->window = NULL;
     for (uint32_t i = 0; status == GR_OK && i < count; i++) {
         gr_sh_object object = gr_camera_object(&d->scene, &objects[i], d->picture.frame);

@@ -205,7 +205,9 @@ static gr_status print_history(gr_walk *walk, gr_texture presented) {
 static gr_status start_watching(gr_walk *walk) {
     history *h = walk->user;
     h->watching = true;
-    return gr_walk_check(walk, gr_watch_pixel(walk->context, &(gr_pixel_watch){h->pixel.x, h->pixel.y, add_event, h}));
+    return gr_walk_check(
+        walk, gr_watch_pixel(walk->context,
+                             &(gr_pixel_watch){.x = h->pixel.x, .y = h->pixel.y, .report = add_event, .user = h}));
 }
 
 /* The watch begins after the present that ends the frame before, or else with the first step, which makes an object

@@ -66,8 +66,11 @@ static gr_sh_vector rounded(point p, double scale) {
 }
 
 gr_sh_object gr_camera_object(const gr_scene *scene, const gr_scene_object *object, uint32_t step) {
-    gr_sh_object placed = {
-        object->shape, object->position, object->angles, object->bias, {object->inputs.items, object->inputs.count}};
+    gr_sh_object placed = {.shape = object->shape,
+                           .position = object->position,
+                           .angles = object->angles,
+                           .bias = object->bias,
+                           .state = {object->inputs.items, object->inputs.count}};
     if (!step) return placed;
     gr_sh_angles spin = {.heading = (uint16_t)((uint64_t)step * TURN / scene->turns)};
     placed.position = rounded(turned(moved((point){0}, 0, object->position), spin), 1);
@@ -196,5 +199,5 @@ gr_status gr_camera_view(const gr_scene *scene, const gr_scene_object *objects, 
 gr_sh_light gr_camera_light(const gr_settings *settings, const gr_sh_view *view) {
     point way = {settings->light[0], settings->light[1], settings->light[2]};
     if (!settings->has_light) way = turned((point){0.8, -0.6, -0.2}, view->angles);
-    return (gr_sh_light){rounded(way, 65536), settings->highlights};
+    return (gr_sh_light){.direction = rounded(way, 65536), .highlights = settings->highlights};
 }

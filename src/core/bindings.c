@@ -21,6 +21,7 @@ static gr_status check_attachment(gr_context *context, gr_framebuffer *framebuff
 }
 
 gr_status gr_check_framebuffer(gr_context *context, gr_framebuffer *framebuffer) {
+    GR_CHECK_RESERVED(gr_framebuffer, framebuffer, &context->error);
     GR_CHECK_AT_MOST(context, "framebuffer", framebuffer->width, GR_MAX_SIZE);
     GR_CHECK_AT_MOST(context, "framebuffer", framebuffer->height, GR_MAX_SIZE);
     bool sized = framebuffer->width && framebuffer->height;
@@ -41,6 +42,7 @@ gr_status gr_check_framebuffer(gr_context *context, gr_framebuffer *framebuffer)
 }
 
 static gr_status check_sampler(gr_context *context, const gr_sampler *sampler, const char *use) {
+    GR_CHECK_RESERVED(gr_sampler, sampler, &context->error);
     GR_CHECK_AT_MOST(context, use, sampler->min_filter, GR_FILTER_LINEAR);
     GR_CHECK_AT_MOST(context, use, sampler->mag_filter, GR_FILTER_LINEAR);
     GR_CHECK_AT_MOST(context, use, sampler->mip_filter, GR_MIP_LINEAR);
@@ -53,6 +55,7 @@ static gr_status check_sampler(gr_context *context, const gr_sampler *sampler, c
 static gr_status check_texture(gr_context *context, const gr_texture_binding *binding) {
     static const char use[] = "texture binding";
     const gr_object *object = NULL;
+    GR_CHECK_RESERVED(gr_texture_binding, binding, &context->error);
     GR_TRY(check_sampler(context, &binding->sampler, use));
     for (int i = 0; i < 4; i++) GR_CHECK_AT_MOST(context, use, binding->swizzle[i], GR_SWIZZLE_ONE);
     if (!binding->texture.id) return GR_OK;
@@ -75,6 +78,7 @@ static gr_status check_buffer(gr_context *context, const gr_buffer_binding *bind
 
 static gr_status check_image(gr_context *context, const gr_image_binding *binding) {
     const gr_object *object = NULL;
+    GR_CHECK_RESERVED(gr_image_binding, binding, &context->error);
     if (!binding->texture.id) return GR_OK;
     GR_TRY(gr_texture_find(context, binding->texture, binding->level, "storage image", &object));
     if (!gr_formats[object->texture.format].block && object->texture.samples == 1) return GR_OK;
@@ -99,6 +103,7 @@ static gr_status check_arrays(gr_context *context, const gr_stage_desc *stage, c
 /* Only the slots that the shader names are looked at, here and by sinks, so a front end may leave the rest stale. */
 gr_status gr_check_stage(gr_context *context, const gr_stage_desc *stage, gr_stage kind) {
     static const char *const names[] = {"vertex stage", "fragment stage", "compute stage"};
+    GR_CHECK_RESERVED(gr_stage_desc, stage, &context->error);
     if (!stage->shader.id && kind != GR_STAGE_COMPUTE) return GR_OK;
     const gr_object *object = NULL;
     GR_TRY(gr_object_find(context, GR_OBJECT_SHADER, stage->shader.id, names[kind], &object));
@@ -126,6 +131,7 @@ gr_status gr_check_source(gr_context *context, const gr_source *source, const ch
 }
 
 static gr_status check_attribute(gr_context *context, const gr_draw_desc *draw, const gr_vertex_attribute *attribute) {
+    GR_CHECK_RESERVED(gr_vertex_attribute, attribute, &context->error);
     GR_CHECK_AT_MOST(context, "draw", attribute->location, GR_MAX_LOCATIONS - 1);
     GR_CHECK_AT_MOST(context, "draw", attribute->type, GR_ATTRIBUTE_F11_11_10);
     GR_CHECK_AT_MOST(context, "draw", attribute->read, GR_READ_INTEGER);
@@ -135,10 +141,12 @@ static gr_status check_attribute(gr_context *context, const gr_draw_desc *draw, 
     if (attribute->stream >= draw->stream_count)
         return GR_REFUSE(context, "attribute %" PRIu32 ": stream is %" PRIu32 ", but stream_count is %" PRIu32,
                          attribute->location, attribute->stream, draw->stream_count);
+    GR_CHECK_RESERVED(gr_vertex_stream, &draw->streams[attribute->stream], &context->error);
     return gr_check_source(context, &draw->streams[attribute->stream].source, "vertex stream");
 }
 
 gr_status gr_check_vertex_input(gr_context *context, const gr_draw_desc *draw) {
+    GR_CHECK_RESERVED(gr_draw_desc, draw, &context->error);
     GR_CHECK_AT_MOST(context, "draw", draw->stream_count, GR_MAX_STREAMS);
     GR_CHECK_AT_MOST(context, "draw", draw->attribute_count, GR_MAX_LOCATIONS);
     if ((draw->stream_count && !draw->streams) || (draw->attribute_count && !draw->attributes))

@@ -4,6 +4,7 @@
 gr_status gr_buffer_create(gr_context *context, const gr_buffer_desc *desc, gr_buffer *buffer) {
     GR_NEEDS(context, desc && buffer);
     *buffer = (gr_buffer){0};
+    GR_CHECK_RESERVED(gr_buffer_desc, desc, &context->error);
     if (!desc->size || desc->size > INT32_MAX)
         return GR_REFUSE(context, "buffer \"%s\": size is %" PRIu32 "; use 1 to %" PRId32, gr_label(desc->label),
                          desc->size, INT32_MAX);

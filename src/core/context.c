@@ -25,6 +25,7 @@ static gr_status resolve_threads(uint32_t wanted, uint32_t *threads, gr_error *e
 }
 
 static gr_status start(gr_context *context, const gr_context_desc *desc, gr_error *error) {
+    GR_CHECK_RESERVED(gr_context_desc, desc, error);
     GR_TRY(resolve_threads(desc->threads, &context->threads, error));
     GR_TRY(gr_isa_resolve(desc->isa, &context->isa, error));
     const char *frames_dir = desc->frames_dir ? desc->frames_dir : getenv("GOLDRAST_FRAMES");

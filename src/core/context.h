@@ -3,6 +3,7 @@
 #define GR_CORE_CONTEXT_H
 
 #include "base/error.h"
+#include "base/reserved.h"
 #include "base/scopes.h"
 #include "base/util.h"
 #include "core/sink.h"

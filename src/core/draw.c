@@ -5,6 +5,7 @@ enum { MAX_VIEWPORT = 65536, MAX_GROUPS = 65535 };
 
 gr_status gr_clear(gr_context *context, const gr_clear_desc *desc) {
     GR_NEEDS(context, desc);
+    GR_CHECK_RESERVED(gr_clear_desc, desc, &context->error);
     gr_clear_desc full = *desc;
     uint32_t all = GR_CLEAR_COLOR | GR_CLEAR_DEPTH | GR_CLEAR_STENCIL;
     GR_CHECK_AT_MOST(context, "clear", desc->planes, all);
@@ -30,6 +31,7 @@ static gr_status check_equation(gr_context *context, const gr_blend_equation *eq
 }
 
 static gr_status check_state(gr_context *context, const gr_draw_desc *desc) {
+    GR_CHECK_RESERVED(gr_raster_state, &desc->raster, &context->error);
     GR_CHECK_AT_MOST(context, "draw", desc->raster.cull, GR_CULL_FRONT);
     GR_CHECK_AT_MOST(context, "draw", desc->raster.fill_mode, GR_FILL_POINTS);
     GR_CHECK_AT_MOST(context, "draw", desc->alpha_test.compare, GR_COMPARE_ALWAYS);
@@ -142,6 +144,7 @@ gr_status gr_clip_vertices(gr_context *context, const gr_draw_desc *desc, uint32
 
 gr_status gr_dispatch(gr_context *context, const gr_dispatch_desc *desc) {
     GR_NEEDS(context, desc);
+    GR_CHECK_RESERVED(gr_dispatch_desc, desc, &context->error);
     gr_dispatch_desc full = *desc;
     for (int i = 0; i < 3; i++) {
         GR_CHECK_AT_MOST(context, "dispatch", desc->groups[i], MAX_GROUPS);

@@ -4,6 +4,7 @@
 
 gr_status gr_watch_pixel(gr_context *context, const gr_pixel_watch *watch) {
     GR_NEEDS(context, !watch || watch->report);
+    if (watch) GR_CHECK_RESERVED(gr_pixel_watch, watch, &context->error);
     if (context->sink_kind != GR_SINK_CPU)
         return gr_fail(&context->error, GR_ERR_UNSUPPORTED, "the %s sink cannot watch a pixel; use the cpu sink",
                        gr_sink_name(context->sink_kind));

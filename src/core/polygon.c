@@ -67,6 +67,7 @@ static gr_status check_polygon(gr_context *context, const gr_polygons_desc *desc
 
 gr_status gr_draw_polygons(gr_context *context, const gr_polygons_desc *desc) {
     GR_NEEDS(context, desc);
+    GR_CHECK_RESERVED(gr_polygons_desc, desc, &context->error);
     if ((desc->polygon_count && !desc->polygons) || (desc->corner_count && !desc->corners) ||
         (desc->texture_count && !desc->textures))
         return GR_REFUSE(context, "polygons: polygons, corners or textures is NULL but has a count");
@@ -82,6 +83,7 @@ gr_status gr_draw_polygons(gr_context *context, const gr_polygons_desc *desc) {
 
 gr_status gr_apply_palette(gr_context *context, const gr_palette_desc *desc) {
     GR_NEEDS(context, desc && desc->colors);
+    GR_CHECK_RESERVED(gr_palette_desc, desc, &context->error);
     const gr_object *indices = NULL, *picture = NULL;
     GR_TRY(find_indices(context, desc->indices, 0, "palette indices", &indices));
     GR_TRY(gr_texture_find(context, desc->picture, 0, "palette picture", &picture));

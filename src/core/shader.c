@@ -20,6 +20,7 @@ gr_status gr_shader_create_from_code(gr_context *context, gr_shader_code code, c
 gr_status gr_shader_create(gr_context *context, const gr_shader_desc *desc, gr_shader *shader) {
     GR_NEEDS(context, desc && shader);
     *shader = (gr_shader){0};
+    GR_CHECK_RESERVED(gr_shader_desc, desc, &context->error);
     gr_shader_code code = {0};
     GR_TRY(name_in_error(context, gr_ir_code(desc->ir, &code, &context->error), desc->label));
     return gr_shader_create_from_code(context, code, desc->label, shader);

@@ -49,6 +49,7 @@ static gr_status check_samples(gr_context *context, const gr_texture_desc *d) {
 gr_status gr_texture_create(gr_context *context, const gr_texture_desc *desc, gr_texture *texture) {
     GR_NEEDS(context, desc && texture);
     *texture = (gr_texture){0};
+    GR_CHECK_RESERVED(gr_texture_desc, desc, &context->error);
     GR_CHECK_AT_MOST(context, "texture", desc->kind, GR_TEXTURE_VOLUME);
     GR_CHECK_AT_MOST(context, "texture", desc->format, GR_FORMAT_COUNT - 1);
     gr_texture_desc full = with_defaults(*desc);
@@ -147,6 +148,7 @@ gr_status gr_texture_read_range(gr_context *context, const gr_region *region, co
 
 gr_status gr_blit(gr_context *context, const gr_blit_desc *desc) {
     GR_NEEDS(context, desc);
+    GR_CHECK_RESERVED(gr_blit_desc, desc, &context->error);
     GR_CHECK_AT_MOST(context, "blit", desc->filter, GR_FILTER_LINEAR);
     gr_blit_desc full = *desc;
     const gr_object *source = NULL, *destination = NULL;

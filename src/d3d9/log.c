@@ -1,5 +1,6 @@
 #include "d3d9/log.h"
 
+#include "base/reserved.h"
 #include "base/settings.h"
 #include "base/util.h"
 
@@ -99,6 +100,7 @@ static gr_status open_log(const gr_d3d9_trace_desc *desc, const char *setting, g
 
 gr_status gr_d3d9_log_open(const gr_d3d9_trace_desc *desc, gr_d3d9_log **log, gr_error *error) {
     *log = NULL;
+    if (desc) GR_CHECK_RESERVED(gr_d3d9_trace_desc, desc, error);
     if (!desc || !desc->topics) return GR_OK;
     if (desc->topics & ~(uint32_t)GR_D3D9_TRACE_ALL)
         return gr_fail(error, GR_ERR_INVALID, "trace: topics is %#" PRIx32 "; use GR_D3D9_TRACE_ bits", desc->topics);

@@ -1,6 +1,7 @@
 #include "d3d9/options.h"
 
 #include "base/fpmode.h"
+#include "base/reserved.h"
 #include "d3d9/buffer.h"
 #include "d3d9/linkage.h"
 #include "fixedpoint/matrix.h"
@@ -24,9 +25,15 @@ void gr_d3d9_get_options(IDirect3DDevice9 *self, gr_d3d9_options *options) {
     *options = device->options;
 }
 
-void gr_d3d9_set_options(IDirect3DDevice9 *self, const gr_d3d9_options *options) {
+gr_status gr_d3d9_set_options(IDirect3DDevice9 *self, const gr_d3d9_options *options) {
     GR_D3D9_DEVICE_METHOD(self);
-    device->options = *options;
+    gr_error error;
+    gr_status status = GR_RESERVED_STATUS(gr_d3d9_options, options, &error);
+    if (status == GR_OK)
+        device->options = *options;
+    else
+        gr_d3d9_refuse(&device->monitor, "%s", error.message);
+    return status;
 }
 
 /* Integers in the order of the floats. NaN counts as 0. */

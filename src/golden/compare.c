@@ -1,5 +1,6 @@
 /* The difference of two images, as numbers and as a heat map. */
 #include "base/error.h"
+#include "base/reserved.h"
 #include "base/util.h"
 #include "golden/image.h"
 
@@ -29,6 +30,7 @@ static gr_status pair_open(image_pair *pair, const gr_image *a, const gr_image *
                            gr_error *error) {
     gr_diff_desc d = desc ? *desc : (gr_diff_desc){0};
     *pair = (image_pair){.desc = d};
+    GR_CHECK_RESERVED(gr_diff_desc, &d, error);
     if (d.tolerance > 255)
         return gr_fail(error, GR_ERR_INVALID, "diff: tolerance is %" PRIu32 "; use 0 to 255", d.tolerance);
     if (!(d.max_share >= 0.0 && d.max_share <= 1.0))

@@ -1,4 +1,5 @@
 /* The list of shims, and what every call does. */
+#include "base/reserved.h"
 #include "d3d9/log.h"
 #include "guest/direct3d.h"
 
@@ -51,7 +52,8 @@ uint32_t gr_guest_shim_count(void) {
 gr_guest_shim gr_guest_get_shim(uint32_t number) {
     gr_guest_bound_shim shim = shim_at(number);
     if (!shim.method) return (gr_guest_shim){0};
-    return (gr_guest_shim){shim.method->name, shim.method->slot, argument_bytes(shim)};
+    return (gr_guest_shim){
+        .name = shim.method->name, .slot = shim.method->slot, .argument_bytes = argument_bytes(shim)};
 }
 
 bool gr_guest_find_shim(const char *name, uint32_t *number) {
@@ -71,6 +73,9 @@ bool gr_guest_find_shim(const char *name, uint32_t *number) {
 gr_status gr_guest_create(const gr_guest_desc *desc, gr_guest **guest, gr_error *error) {
     if (guest) *guest = NULL;
     if (!desc || !guest) return gr_fail(error, GR_ERR_INVALID, "guest: desc or the place for the bridge is NULL");
+    GR_CHECK_RESERVED(gr_guest_desc, desc, error);
+    GR_CHECK_RESERVED(gr_context_desc, &desc->context, error);
+    GR_CHECK_RESERVED(gr_d3d9_trace_desc, &desc->trace, error);
     if (!desc->allocate || !desc->release || !desc->resolve)
         return gr_fail(error, GR_ERR_INVALID, "guest: allocate, release and resolve are required");
     if (!desc->memory == !desc->map) return gr_fail(error, GR_ERR_INVALID, "guest: set one of memory and map");

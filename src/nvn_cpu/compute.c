@@ -6,7 +6,7 @@
 static gr_status launch(const gr_nvn_stage *stage, const uint32_t groups[3]) {
     gr_nvn_device *device = stage->queue->device;
     if (!stage->shader) return gr_fail(&device->error, GR_ERR_INVALID, "no compute shader is bound");
-    gr_dispatch_desc desc = {stage->desc, {groups[0], groups[1], groups[2]}};
+    gr_dispatch_desc desc = {.compute = stage->desc, .groups = {groups[0], groups[1], groups[2]}};
     return gr_nvn_stage_blame(stage, gr_nvn_core(device, gr_dispatch(device->context, &desc)));
 }
 

@@ -129,7 +129,7 @@ static gr_status gather(gr_nvn_stage *stage) {
         return gr_fail(&device->error, GR_ERR_MEMORY, "no memory for %" PRIu64 " bytes of %s", size, name);
     for (uint32_t i = 0; i < table->window_count; i++)
         memcpy(stage->before + ranges[i].window->offset, ranges[i].bytes, ranges[i].window->size);
-    gr_buffer_desc desc = {stage->global_size, stage->before, name};
+    gr_buffer_desc desc = {.size = stage->global_size, .data = stage->before, .label = name};
     return gr_nvn_core(device, gr_buffer_create(device->context, &desc, &stage->global.buffer));
 }
 

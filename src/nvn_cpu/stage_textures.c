@@ -70,7 +70,7 @@ static gr_status bind_texture(gr_nvn_stage *stage, uint32_t slot, uint32_t handl
 static gr_status bind_image(gr_nvn_stage *stage, uint32_t slot, uint32_t handle) {
     gr_nvn_image image;
     GR_TRY(find_image(stage, handle, stage->shader->needs.images[slot].written ? GR_NVN_STORE : GR_NVN_LOAD, &image));
-    stage->images[slot] = (gr_image_binding){image.texture, image.level};
+    stage->images[slot] = (gr_image_binding){.texture = image.texture, .level = image.level};
     stage->table.image_extents[slot] =
         (gr_maxwell_extent){{image.width, image.height, image.depth}, image.width * gr_formats[image.format].bytes};
     return GR_OK;

@@ -1,5 +1,6 @@
 /* The engine's API: its picture, the queue of objects, and their order. */
 #include "base/memory.h"
+#include "base/reserved.h"
 #include "sh/painter.h"
 
 #include <stdlib.h>
@@ -56,6 +57,7 @@ gr_status gr_sh_engine_create(gr_context *context, const gr_sh_engine_desc *desc
                               gr_error *error) {
     if (engine) *engine = NULL;
     if (!context || !desc || !engine) return missing(__func__, error);
+    GR_CHECK_RESERVED(gr_sh_engine_desc, desc, error);
     if ((uint32_t)desc->sort > GR_SH_SORT_CENTROID)
         return gr_fail(error, GR_ERR_INVALID, "SH engine: sort is %d; use a gr_sh_sort", (int)desc->sort);
     if ((uint32_t)desc->dispatch > GR_SH_DISPATCH_LOOP)
@@ -85,14 +87,17 @@ void gr_sh_engine_destroy(gr_sh_engine *engine) {
 
 gr_status gr_sh_set_view(gr_sh_engine *engine, const gr_sh_view *view, gr_error *error) {
     if (!engine || !view) return missing(__func__, error);
+    GR_CHECK_RESERVED(gr_sh_view, view, error);
     return gr_sh_camera_set(&engine->painter.camera, view, engine->width, engine->height, error);
 }
 
-void gr_sh_set_light(gr_sh_engine *engine, const gr_sh_light *light) {
-    if (!engine || !light) return;
+gr_status gr_sh_set_light(gr_sh_engine *engine, const gr_sh_light *light, gr_error *error) {
+    if (!engine || !light) return missing(__func__, error);
+    GR_CHECK_RESERVED(gr_sh_light, light, error);
     gr_unit3 sun = gr_vec3_normalize((gr_vec3){light->direction.right, light->direction.up, light->direction.forward});
     engine->painter.sun = (gr_vec3){sun.x, sun.y, sun.z};
     engine->painter.highlights = light->highlights;
+    return GR_OK;
 }
 
 gr_status gr_sh_clear(gr_sh_engine *engine, uint8_t index, gr_error *error) {
@@ -104,6 +109,7 @@ gr_status gr_sh_clear(gr_sh_engine *engine, uint8_t index, gr_error *error) {
 
 /* Resolves the object's state into the values after those in use. */
 static gr_status prepare(gr_sh_engine *engine, const gr_sh_object *object, queued *entry, gr_error *error) {
+    GR_CHECK_RESERVED(gr_sh_object, object, error);
     if (!object->shape) return gr_fail(error, GR_ERR_INVALID, "SH object: shape is NULL");
     const gr_sh_shape_info *info = gr_sh_shape_get_info(object->shape);
     if (object->state.input_count && !object->state.inputs)

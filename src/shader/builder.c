@@ -2,6 +2,7 @@
  * here. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/reserved.h"
 #include "base/util.h"
 #include "shader/code.h"
 #include "shader/program.h"
@@ -128,6 +129,7 @@ void gr_ir_early_tests(gr_ir *ir) { EMIT(ir, GR_CODE_EARLY_TESTS); }
 void gr_ir_lookup(gr_ir *ir, const gr_lookup *lookup, gr_value result[4]) {
     if (!given(ir, result, "the result of a look-up")) return;
     gr_value first = 0;
+    if (lookup && usable(ir)) (void)GR_RESERVED_STATUS(gr_lookup, lookup, &ir->error);
     if (given(ir, lookup, "lookup")) {
         const gr_value *at = lookup->coord, *ddx = lookup->ddx, *ddy = lookup->ddy, *offset = lookup->offset;
         first = EMIT(ir, GR_CODE_LOOKUP, lookup->slot, lookup->kind, lookup->component, at[0], at[1], at[2], at[3],

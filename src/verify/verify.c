@@ -1,5 +1,6 @@
 /* One replay gives the verdict. Only if something is wrong does another look for the step. */
 #include "base/error.h"
+#include "base/reserved.h"
 #include "verify/locate.h"
 #include "verify/picture.h"
 #include "verify/surface.h"
@@ -78,6 +79,7 @@ static gr_status judge_frame(verifier *v) {
 
 static gr_status check_desc(const gr_verify_desc *desc, gr_error *error) {
     if (!desc || !desc->path) return gr_fail(error, GR_ERR_INVALID, "verify: there is no path");
+    GR_CHECK_RESERVED(gr_verify_desc, desc, error);
     if (!desc->ranges || gr_context_sink(desc->ranges) != GR_SINK_RANGE || desc->ranges == desc->subject)
         return gr_fail(error, GR_ERR_INVALID, "verify: ranges must be a context of its own, with GR_SINK_RANGE");
     if (!desc->subject == !desc->image)

@@ -49,7 +49,7 @@ static gr_shader tinting_shader(gr_context *context) {
     gr_ir_lookup(ir, &lookup, texel);
     for (uint32_t i = 0; i < 4; i++) gr_ir_output(ir, i, gr_ir_op2(ir, GR_OP_MUL, texel[i], gr_ir_uniform(ir, 1, i)));
     gr_shader shader;
-    CALL(gr_shader_create(context, &(gr_shader_desc){ir, "tint"}, &shader));
+    CALL(gr_shader_create(context, &(gr_shader_desc){.ir = ir, .label = "tint"}, &shader));
     gr_ir_destroy(ir);
     return shader;
 }
@@ -68,7 +68,11 @@ film film_record(const gr_capture_desc *desc, uint32_t frames) {
                          .stream_count = 2,
                          .attributes = &(gr_vertex_attribute){.components = 3},
                          .attribute_count = 1,
-                         .fragment = {tinting_shader(context), blocks, textures, NULL, NULL, 2, 2, 0, 0},
+                         .fragment = {.shader = tinting_shader(context),
+                                      .uniforms = blocks,
+                                      .textures = textures,
+                                      .uniform_count = 2,
+                                      .texture_count = 2},
                          .depth = {.compare = GR_COMPARE_GREATER, .write = true}};
     CALL(gr_texture_create(context, &target, &draw.framebuffer.color[0].texture));
     CALL(gr_texture_create(context, &depth, &draw.framebuffer.depth.texture));

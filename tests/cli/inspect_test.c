@@ -55,7 +55,7 @@ static void record(void) {
     CALL(gr_texture_create(context, &texture, &desc.framebuffer.depth.texture));
     gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);
     for (uint32_t i = 0; i < 4; i++) gr_ir_output(ir, i, gr_ir_uniform(ir, 0, i));
-    CALL(gr_shader_create(context, &(gr_shader_desc){ir, "flat"}, &desc.fragment.shader));
+    CALL(gr_shader_create(context, &(gr_shader_desc){.ir = ir, .label = "flat"}, &desc.fragment.shader));
     gr_ir_destroy(ir);
     gr_texture front;
     CALL(gr_texture_create(context, &(gr_texture_desc){.width = SIDE, .height = SIDE, .label = "front"}, &front));

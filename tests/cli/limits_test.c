@@ -35,19 +35,19 @@ static void draw_frame(gr_context *context, gr_texture target, gr_texture pictur
     uint8_t colors[GR_PALETTE_BYTES], pixels[SIDE * SIDE];
     for (size_t i = 0; i < sizeof colors; i++) colors[i] = (uint8_t)(i * 21);
     CALL(gr_scope_begin(context, "world"));
-    CALL(gr_draw(
-        context,
-        &(gr_draw_desc){.framebuffer = {.width = SIDE, .height = SIDE},
-                        .first = 1,
-                        .count = 3,
-                        .base_vertex = 1,
-                        .index_type = GR_INDEX_U16,
-                        .indices = {.data = indices, .size = sizeof indices},
-                        .streams = &(gr_vertex_stream){{.data = points, .size = sizeof points}, sizeof *points, 0},
-                        .attributes = &(gr_vertex_attribute){.components = 3},
-                        .stream_count = 1,
-                        .attribute_count = 1,
-                        .fixed_transform = &twice}));
+    CALL(gr_draw(context,
+                 &(gr_draw_desc){.framebuffer = {.width = SIDE, .height = SIDE},
+                                 .first = 1,
+                                 .count = 3,
+                                 .base_vertex = 1,
+                                 .index_type = GR_INDEX_U16,
+                                 .indices = {.data = indices, .size = sizeof indices},
+                                 .streams = &(gr_vertex_stream){.source = {.data = points, .size = sizeof points},
+                                                                .stride = sizeof *points},
+                                 .attributes = &(gr_vertex_attribute){.components = 3},
+                                 .stream_count = 1,
+                                 .attribute_count = 1,
+                                 .fixed_transform = &twice}));
     CALL(gr_scope_begin(context, "jet"));
     fill(context, target, 1, 4, 1);
     CALL(gr_scope_end(context));

@@ -18,8 +18,10 @@ static gr_error error;
 static void finish(void) { cr_assert_eq(api->finish(device, NULL, 0, &error), GR_OK, "%s", error.message); }
 
 static gr_gpu_texture *make_texture(gr_format format, gr_texture_kind kind, uint32_t side, uint32_t depth) {
-    gr_gpu_texture *texture =
-        api->make_texture(device, &(gr_texture_desc){side, side, depth, kind, format, 1, 1, NULL});
+    gr_gpu_texture *texture = api->make_texture(
+        device,
+        &(gr_texture_desc){
+            .width = side, .height = side, .depth = depth, .kind = kind, .format = format, .levels = 1, .samples = 1});
     if (!texture) finish();
     return texture;
 }
@@ -93,7 +95,13 @@ static void check_many_buffers(void) {
 }
 
 static void check_refusal(void) {
-    cr_expect_null(api->make_texture(device, &(gr_texture_desc){4, 4, 1, GR_TEXTURE_2D, GR_FORMAT_B2G3R3, 1, 1, NULL}));
+    cr_expect_null(api->make_texture(device, &(gr_texture_desc){.width = 4,
+                                                                .height = 4,
+                                                                .depth = 1,
+                                                                .kind = GR_TEXTURE_2D,
+                                                                .format = GR_FORMAT_B2G3R3,
+                                                                .levels = 1,
+                                                                .samples = 1}));
     cr_expect_eq(api->finish(device, NULL, 0, &error), GR_ERR_UNSUPPORTED);
     cr_expect(strstr(error.message, "b2g3r3"), "%s", error.message);
     finish();

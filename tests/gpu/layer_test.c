@@ -153,7 +153,10 @@ static void blit(const void *data) {
     const blit_row *row = data;
     gr_texture from = make_texture(row->from), to = row->to.format ? make_texture(row->to) : from;
     write_noise(from, row->from.format);
-    CALL(gr_blit(context, &(gr_blit_desc){{from, 0, row->from_box}, {to, 0, row->to_box}, row->filter, row->srgb}));
+    CALL(gr_blit(context, &(gr_blit_desc){.source = {from, 0, row->from_box},
+                                          .destination = {to, 0, row->to_box},
+                                          .filter = row->filter,
+                                          .srgb = row->srgb}));
     gr_format format = row->to.format ? row->to.format : row->from.format;
     double slack = row->srgb ? 0.012 : row->filter ? 0.004 : gr_formats[format].depth ? 2e-7 : 0;
     note_texels(to, 0, format, (size_t)SIDE * SIDE * gr_max_u32(row->to.depth, 1), slack);
@@ -412,7 +415,7 @@ static void dispatch(const void *row) {
     CALL(gr_buffer_create(context, &(gr_buffer_desc){.size = sizeof words, .data = words}, &sums.buffer));
     write_noise(image.texture, GR_FORMAT_RGBA8_UINT);
     gr_stage_desc stage = {make_shader(ir), .buffers = &sums, .images = &image, .buffer_count = 1, .image_count = 1};
-    for (int i = 0; i < 2; i++) CALL(gr_dispatch(context, &(gr_dispatch_desc){stage, {1, 9}}));
+    for (int i = 0; i < 2; i++) CALL(gr_dispatch(context, &(gr_dispatch_desc){.compute = stage, .groups = {1, 9}}));
     CALL(gr_buffer_read(context, sums.buffer, 0, sizeof words, words));
     for (int i = 0; i < SIDE; i++) note(words[i], 0);
     note_texels(image.texture, 0, GR_FORMAT_RGBA8_UINT, SIDE * SIDE, 0);

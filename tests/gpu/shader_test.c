@@ -94,7 +94,8 @@ static void run_operations(const uint32_t operands[3][CASES], uint32_t *out) {
     }
     gr_buffer_binding buffers[] = {{.buffer = buffer_of(operands, 12 * CASES)},
                                    {.buffer = buffer_of(NULL, 4 * MOST_WORDS)}};
-    MUST(gr_dispatch(context, &(gr_dispatch_desc){{shader_of(ir), .buffers = buffers, .buffer_count = 2}, {CASES}}));
+    MUST(gr_dispatch(context, &(gr_dispatch_desc){.compute = {shader_of(ir), .buffers = buffers, .buffer_count = 2},
+                                                  .groups = {CASES}}));
     MUST(gr_buffer_read(context, buffers[1].buffer, 0, 4 * MOST_WORDS, out));
 }
 
@@ -222,7 +223,7 @@ static void random_scene(uint32_t seed, uint32_t *out) {
         draw_triangle(desc, 2, out);
         return;
     }
-    gr_status status = gr_dispatch(context, &(gr_dispatch_desc){desc, {1, 2}});
+    gr_status status = gr_dispatch(context, &(gr_dispatch_desc){.compute = desc, .groups = {1, 2}});
     out[0] = (status ? status : gr_finish(context)) != GR_OK;
     if (!out[0]) MUST(gr_buffer_read(context, buffers[1].buffer, 0, 4 * BUFFER_WORDS, out));
 }
@@ -290,7 +291,13 @@ static void image_scene(uint32_t format, uint32_t *out) {
     gr_image_binding image = {
         .texture = texture_of((gr_texture_desc){WIDTH, HEIGHT, 3, GR_TEXTURE_2D_ARRAY, .format = format}, words)};
     gr_buffer_binding buffer = {.buffer = buffer_of(NULL, 32 * LANES)};
-    gr_stage_desc desc = {shader_of(ir), &(gr_uniform_block){words, sizeof words}, NULL, &buffer, &image, 1, 0, 1, 1};
+    gr_stage_desc desc = {.shader = shader_of(ir),
+                          .uniforms = &(gr_uniform_block){words, sizeof words},
+                          .buffers = &buffer,
+                          .images = &image,
+                          .uniform_count = 1,
+                          .buffer_count = 1,
+                          .image_count = 1};
     MUST(gr_dispatch(context, &(gr_dispatch_desc){.compute = desc}));
     MUST(gr_buffer_read(context, buffer.buffer, 0, 32 * LANES, out));
     read_texture(image.texture, out + 8 * LANES);

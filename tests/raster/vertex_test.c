@@ -107,7 +107,9 @@ PATH_TEST(vertex, instances_step_through_their_streams) {
     desc.first_instance = 3;
     desc.instance_count = 7;
     for (uint32_t divisor = 0; divisor < 4; divisor++) {
-        plot(&r, desc, (gr_vertex_stream){{.data = ELEMENTS, .size = sizeof ELEMENTS}, 4, divisor}, ONE_FLOAT);
+        plot(&r, desc,
+             (gr_vertex_stream){.source = {.data = ELEMENTS, .size = sizeof ELEMENTS}, .stride = 4, .divisor = divisor},
+             ONE_FLOAT);
         RIG_EACH_PIXEL(x, y) {
             float expected = x < 2 || x >= 2 + POINTS || y >= 7 ? -1 : ELEMENTS[divisor ? 3 + y / (int)divisor : x];
             RIG_ASSERT(rig_color(&r, x, y, 0)[0] == expected, "divisor %u, vertex %d of instance %d: %g", divisor, x, y,

@@ -16,7 +16,9 @@ static void note(void *user, const gr_pixel_event *event) {
     h->count++;
 }
 
-static void watch(rig *r, history *h) { RIG_CALL(r, gr_watch_pixel(r->context, &(gr_pixel_watch){X, Y, note, h})); }
+static void watch(rig *r, history *h) {
+    RIG_CALL(r, gr_watch_pixel(r->context, &(gr_pixel_watch){.x = X, .y = Y, .report = note, .user = h}));
+}
 
 static gr_shader discarding_shader(rig *r) {
     gr_ir *ir = gr_ir_create(GR_STAGE_FRAGMENT);

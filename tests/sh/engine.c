@@ -48,7 +48,13 @@ static studio *open_studio(setup how) {
     if (how.capture) RIG_CALL(s, gr_capture_start(s->context, &(gr_capture_desc){.path = how.capture}));
     CHECK(gr_sh_library_create(&s->library, &error));
     CHECK(gr_sh_library_add(s->library, "tests/sh/samples/files", &error));
-    gr_sh_engine_desc desc = {WIDTH, HEIGHT, how.bare ? NULL : s->library, NULL, how.sort, how.dispatch, note, s};
+    gr_sh_engine_desc desc = {.width = WIDTH,
+                              .height = HEIGHT,
+                              .library = how.bare ? NULL : s->library,
+                              .sort = how.sort,
+                              .dispatch = how.dispatch,
+                              .warn = note,
+                              .user = s};
     CHECK(gr_sh_engine_create(s->context, &desc, &s->engine, &error));
     CHECK(gr_sh_clear(s->engine, SKY, &error));
     return s;
@@ -363,7 +369,7 @@ Test(engine, lights_a_face_by_its_angle_to_the_sun) {
     for (int degrees = 0; degrees <= 180; degrees += 9) {
         double away = -cos(degrees * M_PI / 180) * 255.9;
         int32_t up = lround(-1e6 * sin(degrees * M_PI / 180)), forward = lround(1e6 * cos(degrees * M_PI / 180));
-        gr_sh_set_light(s->engine, &(gr_sh_light){{0, up, forward}, true});
+        gr_sh_set_light(s->engine, &(gr_sh_light){.direction = {0, up, forward}, .highlights = true}, NULL);
         int row = away < -192 ? 7 + (int)((-away - 192) * 6 / 64) : (int)(fmax(away, 0) * 7 / 256);
         object.angles.heading += QUARTER;
         cr_expect_eq(center_of(s, object), shades.rows[row][COLOR], "%d degrees", degrees);
@@ -465,7 +471,7 @@ static void draw_crowd(setup how, uint32_t picture[HEIGHT][WIDTH]) {
     static const gr_sh_input inputs[] = {{"_PLgearDown", 1}, {"pixels", 999}, {"frame", 2}};
     studio *s = open_studio(how);
     for (int i = 0; i < 8; i++) (void)sample(s, names[i]);
-    gr_sh_set_light(s->engine, &(gr_sh_light){{3, -2, -1}, true});
+    gr_sh_set_light(s->engine, &(gr_sh_light){.direction = {3, -2, -1}, .highlights = true}, NULL);
     rng r = {3};
     for (uint32_t i = 0; i < 900; i++) {
         gr_sh_object object = {

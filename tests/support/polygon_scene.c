@@ -99,15 +99,16 @@ static void draw_triangle(maker *m) {
     if (!m->shader.id) return;
     float points[3][2];
     for (int i = 0; i < 6; i++) points[i / 2][i % 2] = rng_float(&m->random, -1, 1);
-    gr_draw_desc desc = {.framebuffer.color = {m->desc.target},
-                         .count = 3,
-                         .streams = &(gr_vertex_stream){{.data = points, .size = sizeof points}, sizeof *points, 0},
-                         .attributes = &(gr_vertex_attribute){.components = 2},
-                         .stream_count = 1,
-                         .attribute_count = 1,
-                         .fragment.shader = m->shader,
-                         .sorted = m->desc.sorted,
-                         .sort_key = m->desc.sort_key};
+    gr_draw_desc desc = {
+        .framebuffer.color = {m->desc.target},
+        .count = 3,
+        .streams = &(gr_vertex_stream){.source = {.data = points, .size = sizeof points}, .stride = sizeof *points},
+        .attributes = &(gr_vertex_attribute){.components = 2},
+        .stream_count = 1,
+        .attribute_count = 1,
+        .fragment.shader = m->shader,
+        .sorted = m->desc.sorted,
+        .sort_key = m->desc.sort_key};
     check(m->context, gr_draw(m->context, &desc));
 }
 

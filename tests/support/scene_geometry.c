@@ -178,8 +178,12 @@ static void choose_attributes(maker *m, made_draw *d) {
     if (rarely(m, 10)) a[AT_POSITION].components = between(m, 2, 3);
     if (one_in(m, 2)) a[AT_UV].components = 2;
     if (one_in(m, 3))
-        a[AT_COLOR] = (gr_vertex_attribute){
-            AT_COLOR, 0, offsetof(vertex, noise), 4, GR_ATTRIBUTE_U8, GR_READ_NORMALIZED, one_in(m, 2)};
+        a[AT_COLOR] = (gr_vertex_attribute){.location = AT_COLOR,
+                                            .offset = offsetof(vertex, noise),
+                                            .components = 4,
+                                            .type = GR_ATTRIBUTE_U8,
+                                            .read = GR_READ_NORMALIZED,
+                                            .bgra = one_in(m, 2)};
     else if (rarely(m, 3))
         read_noise(m, &a[AT_COLOR]);
     read_noise(m, &a[AT_EXTRA]);
@@ -189,8 +193,9 @@ static void choose_attributes(maker *m, made_draw *d) {
 
 static void add_instances(maker *m, made_draw *d) {
     for (int i = 0; i < 8; i++) maker_floats(m, d->instance_offsets[i], 4, -0.5f, 0.5f);
-    d->streams[1] =
-        (gr_vertex_stream){{.data = d->instance_offsets, .size = sizeof d->instance_offsets}, 16, between(m, 1, 2)};
+    d->streams[1] = (gr_vertex_stream){.source = {.data = d->instance_offsets, .size = sizeof d->instance_offsets},
+                                       .stride = 16,
+                                       .divisor = between(m, 1, 2)};
     if (rarely(m, 6)) d->streams[1].stride = 0;
     d->attributes[AT_INSTANCE].stream = 1;
     d->attributes[AT_INSTANCE].offset = 0;
@@ -247,7 +252,8 @@ void maker_choose_geometry(maker *m, made_draw *d, bool dust) {
     uint32_t size = s.vertex_count * (uint32_t)sizeof(vertex);
     if (rarely(m, 15)) size -= below(m, 2 * sizeof(vertex));
     d->vertices = s.vertices;
-    d->streams[0] = (gr_vertex_stream){make_source(m, s.vertices, size, &d->own_buffers[0], true), sizeof(vertex), 0};
+    d->streams[0] = (gr_vertex_stream){.source = make_source(m, s.vertices, size, &d->own_buffers[0], true),
+                                       .stride = sizeof(vertex)};
     desc->streams = d->streams;
     desc->stream_count = 1;
     desc->count = s.vertex_count;

@@ -86,7 +86,13 @@ static gr_format common_format(maker *m) {
 
 /* Now and then it is larger than the pass, or one level and layer of a texture that has several. */
 static gr_attachment add_target(maker *m, const made_pass *pass, gr_format format) {
-    gr_texture_desc desc = {pass->width, pass->height, 1, GR_TEXTURE_2D, format, 1, pass->samples, NULL};
+    gr_texture_desc desc = {.width = pass->width,
+                            .height = pass->height,
+                            .depth = 1,
+                            .kind = GR_TEXTURE_2D,
+                            .format = format,
+                            .levels = 1,
+                            .samples = pass->samples};
     gr_attachment attachment = {0};
     if (rarely(m, 12)) desc.width += below(m, 70);
     if (rarely(m, 12)) desc.height += below(m, 70);
@@ -224,12 +230,18 @@ void maker_bind_texture(maker *m, gr_texture_binding *binding) {
 
 gr_image_binding maker_storage_image(maker *m) {
     if (!m->storage_image) {
-        gr_texture_desc desc = {16, 16, 2, GR_TEXTURE_2D_ARRAY, GR_FORMAT_R32_UINT, 1, 1, NULL};
+        gr_texture_desc desc = {.width = 16,
+                                .height = 16,
+                                .depth = 2,
+                                .kind = GR_TEXTURE_2D_ARRAY,
+                                .format = GR_FORMAT_R32_UINT,
+                                .levels = 1,
+                                .samples = 1};
         if (one_in(m, 2)) desc.format = renderable_color_format(m);
         m->storage_image = m->texture_count;
         add_texture(m, desc)->written = true;
     }
-    return (gr_image_binding){m->textures[m->storage_image].handle, 0};
+    return (gr_image_binding){.texture = m->textures[m->storage_image].handle};
 }
 
 static void narrow(maker *m, uint32_t *start, uint32_t *size, uint32_t block) {

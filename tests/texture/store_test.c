@@ -23,8 +23,22 @@ Test(store, levels_shrink_and_do_not_overlap) {
 
 Test(store, a_texture_of_2_gib_is_refused) {
     gr_texture_desc huge[] = {
-        {16384, 16384, 2, GR_TEXTURE_2D_ARRAY, GR_FORMAT_BGRA8, 1, 1, "sky"},
-        {16384, 16384, 2048, GR_TEXTURE_2D_ARRAY, GR_FORMAT_RGBA32F, 1, 8, "sky"},
+        {.width = 16384,
+         .height = 16384,
+         .depth = 2,
+         .kind = GR_TEXTURE_2D_ARRAY,
+         .format = GR_FORMAT_BGRA8,
+         .levels = 1,
+         .samples = 1,
+         .label = "sky"},
+        {.width = 16384,
+         .height = 16384,
+         .depth = 2048,
+         .kind = GR_TEXTURE_2D_ARRAY,
+         .format = GR_FORMAT_RGBA32F,
+         .levels = 1,
+         .samples = 8,
+         .label = "sky"},
     };
     for (size_t i = 0; i < GR_COUNT_OF(huge); i++) {
         gr_store *store;
@@ -40,8 +54,13 @@ static void check_box(gr_format format, uint32_t samples) {
     gr_block block = gr_format_block(format);
     uint32_t side = gr_max_u32(block.width, 4), tall = gr_max_u32(block.height, 4), width = 3 * side + 1,
              height = 2 * tall + 2;
-    gr_store *store =
-        new_store((gr_texture_desc){2 * width, 2 * height, 3, GR_TEXTURE_2D_ARRAY, format, 2, samples, NULL});
+    gr_store *store = new_store((gr_texture_desc){.width = 2 * width,
+                                                  .height = 2 * height,
+                                                  .depth = 3,
+                                                  .kind = GR_TEXTURE_2D_ARRAY,
+                                                  .format = format,
+                                                  .levels = 2,
+                                                  .samples = samples});
     uint8_t written[2 * SLICE], read[3 * 10 * ROW];
     random_bytes(&(rng){format}, written, sizeof written);
     gr_store_write(&(gr_store_region){store, 1, {side, tall, 1, width - side, tall, 2}}, written,
