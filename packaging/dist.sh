@@ -12,7 +12,7 @@ mkdir -p "$build"
 list=$build/$name.list archive=$build/$name.tar
 trap 'rm -f "$list" "$archive"' EXIT
 
-if [ -e .git ] && command -v git >/dev/null; then
+if [ -e .git ] && git rev-parse HEAD >/dev/null 2>&1; then
     git ls-files -z >"$list"
 else
     inside=$(cd "$build" && pwd -P)

@@ -5,7 +5,7 @@ set -eu
 
 if [ -n "${SOURCE_DATE_EPOCH:-}" ]; then
     echo "$SOURCE_DATE_EPOCH"
-elif [ -e .git ] && command -v git >/dev/null; then
+elif [ -e .git ] && git rev-parse HEAD >/dev/null 2>&1; then
     git log -1 --no-show-signature --format=%ct
 else
     date -r Makefile +%s

@@ -1,4 +1,4 @@
-# Builds goldrast on macOS, and verifies the Metal sink on every golden.
+# Builds and installs goldrast on macOS, and verifies the Metal sink on every golden.
 name: macOS
 
 on: [push, pull_request, workflow_dispatch]
@@ -33,11 +33,16 @@ jobs:
         with:
           name: given
           path: given
-      - run: brew install make libpng xxhash spirv-cross
-      - name: Build
+      - run: brew install make pkgconf libpng xxhash spirv-cross
+      - name: Build and install
         run: >
-          gmake -j"$(sysctl -n hw.ncpu)" METAL=1 VULKAN=0 MINGW_INCLUDE=given/include
+          gmake -j"$(sysctl -n hw.ncpu)" install PREFIX="$HOME/.local" METAL=1 VULKAN=0 MINGW_INCLUDE=given/include
           CPPFLAGS="-isystem $(brew --prefix)/include -isystem given/include" LDFLAGS="-L$(brew --prefix)/lib"
+      - name: Build and run a program against the installation
+        run: |
+          PKG_CONFIG_PATH="$HOME/.local/lib/pkgconfig" pkg-config --cflags --libs goldrast |
+            xargs cc tests/install/program/main.c -o program
+          GOLDRAST_BLESS=1 ./program red
       - name: Verify the Metal sink, with Metal's validation on
         run: build/goldrast verify given/captures --sink metal --report report
         env:
