@@ -115,7 +115,9 @@ static gr_status insert(gr_sh_assets *assets, const char *shape, const char *nam
     (void)snprintf(texture.name, sizeof texture.name, "%s", name);
     gr_error cause;
     gr_status status = load(assets, &texture, &cause);
-    if (status == GR_ERR_MEMORY) return gr_fail(error, status, "%s: %s", shape, cause.message);
+    /* A file that is missing or malformed stays so, and is done without. Other failures may pass. */
+    if (status == GR_ERR_MEMORY || (status == GR_ERR_IO && has(assets, texture.name)))
+        return gr_fail(error, status, "%s: %s", shape, cause.message);
     if (status != GR_OK)
         gr_sh_assets_warn(assets, "%s: %s; its faces are drawn in their own colour, or else gray", shape,
                           cause.message);
