@@ -35,6 +35,12 @@ static png_voidp on_allocate(png_structp png, png_alloc_size_t size) {
     return block;
 }
 
+/* Blocks go back to the allocator that gave them, which need not be libpng's. */
+static void on_free(png_structp png, png_voidp block) {
+    (void)png;
+    free(block);
+}
+
 static void on_read(png_structp png, png_bytep bytes, size_t size) {
     png_reader *reader = png_get_io_ptr(png);
     reader->status = gr_image_file_take(reader->file, bytes, size, "a PNG chunk");
@@ -108,7 +114,7 @@ static __attribute__((noinline)) gr_status read_guarded(png_reader *reader, gr_i
 gr_status gr_image_decode_png(gr_image_file *file, gr_image *image) {
     png_reader reader = {.file = file};
     reader.png =
-        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning, &reader, on_allocate, NULL);
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning, &reader, on_allocate, on_free);
     reader.info = png_create_info_struct(reader.png);
     gr_status status = GR_ERR_MEMORY;
     if (reader.info)
