@@ -10,7 +10,7 @@ SANITIZE_BUILD = CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' GOLDEN_THREADS=3
 # this build, so it does without them.
 QUICK_BUILD = CFLAGS='-Og -g1 -w -DXXH_NO_INLINE_HINTS=1' TEST_CFLAGS= ISAS=$(firstword $(ISAS)) VULKAN=0 SPIRV_CROSS=0
 ADDRESS := SANITIZE=address,undefined,float-cast-overflow
-THREADED_TESTS := test-base test-core test-raster test-scenes test-d3d9 test-goldens
+THREADED_TESTS := test-base test-core test-raster test-scenes test-d3d9 test-goldens threads-reliability
 
 .PHONY: sanitize sanitize-address sanitize-thread sanitize-quick sanitize-quick-address sanitize-quick-thread
 sanitize: sanitize-address sanitize-thread
@@ -34,6 +34,7 @@ sanitize-quick-thread:
 # The tests about threads: a Criterion pattern for each folder.
 THREAD_TESTS_base := *
 THREAD_TESTS_d3d9 := kinds/*thread*
+THREAD_TESTS_reliability := threads/*
 THREAD_TESTS_scenes := paths/*
 
 THREAD_GOALS := $(patsubst THREAD_TESTS_%,threads-%,$(filter THREAD_TESTS_%,$(.VARIABLES)))

@@ -1,7 +1,7 @@
 # One Criterion program for each folder of tests/. `make test-shader` runs one; TEST_FLAGS goes to Criterion.
 # TEST_CFLAGS follows CFLAGS for the tests alone, which compile sooner with less optimisation.
 
-TEST_FOLDERS := $(filter-out support,$(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/*.c)))))
+TEST_FOLDERS := $(filter-out support $(if $(DARWIN),reliability),$(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/*.c)))))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
 
 .PHONY: test
