@@ -1,4 +1,5 @@
 #include "heap.h"
+#include "base/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,7 +17,7 @@
 #define ADD(variable, value) atomic_fetch_add_explicit(&(variable), value, memory_order_relaxed)
 
 static _Atomic int64_t things, bytes, turns_left;
-static atomic_bool armed, refused;
+static atomic_bool armed, refused, watches_arenas;
 static _Thread_local bool is_paused, is_caller;
 static _Atomic heap_shortage shortage;
 
@@ -37,6 +38,7 @@ void heap_tune(void) {
 #endif
 }
 
+void heap_watch_arenas(void) { SET(watches_arenas, true); }
 void heap_relent(void) { SET(armed, false); }
 bool heap_has_refused(void) { return GET(refused); }
 void heap_pause(bool paused) { is_paused = paused; }
@@ -93,6 +95,14 @@ WRAP(realloc, void *, void *block, size_t size) {
 WRAP(free, void, void *block) {
     if (block) given_back(malloc_usable_size(block));
     real_free(block);
+}
+
+WRAP(gr_arena_alloc, void *, gr_arena *arena, size_t size) {
+    return GET(watches_arenas) && heap_refuses() ? NULL : real_gr_arena_alloc(arena, size);
+}
+
+WRAP(gr_arena_copy, void *, gr_arena *arena, const void *data, size_t size) {
+    return GET(watches_arenas) && heap_refuses() ? NULL : real_gr_arena_copy(arena, data, size);
 }
 
 WRAP(mmap, void *, void *at, size_t size, int access, int flags, int file, off_t offset) {

@@ -129,6 +129,7 @@ static void try_replay(play recorded) {
 
 static void start(void) {
     heap_tune();
+    if (is_whole_run()) heap_watch_arenas();
     scratch_make();
 }
 
