@@ -72,7 +72,7 @@ static void frame(play *p, uint32_t number) {
     state *s = p->state;
     number %= 3600; /* buffers grow to fit the busiest view so far, so a long run meets every view early */
     CALL(gr_sh_set_view, s->engine, &(gr_sh_view){.eye = {0, (int32_t)(number % 16) * FOOT, 0}});
-    gr_sh_set_light(s->engine, &(gr_sh_light){{(int32_t)(number % 9) - 4, -3, 1}, number % 2});
+    CALL(gr_sh_set_light, s->engine, &(gr_sh_light){{(int32_t)(number % 9) - 4, -3, 1}, number % 2});
     CALL(gr_sh_clear, s->engine, (uint8_t)number);
     for (uint32_t i = 0; i < (p->brief ? 1 : SHAPES); i++) add(p, (number + i) % SHAPES, number);
     CALL(gr_sh_render, s->engine);
