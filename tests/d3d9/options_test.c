@@ -129,6 +129,18 @@ Test(options, a_draw_that_cannot_use_the_fixed_transform_says_why) {
     cr_expect(said("D3DRS_VERTEXBLEND"));
 }
 
+Test(options, those_of_a_later_release_are_refused) {
+    gr_d3d9_options options = {.painter_order = true, .reserved = {1}};
+    cr_expect_eq(gr_d3d9_set_options(canvas, &options), GR_ERR_UNSUPPORTED);
+    cr_expect(strstr(gr_d3d9_device_message(canvas), "gr_d3d9_options.reserved"));
+    gr_d3d9_get_options(canvas, &options);
+    cr_expect_not(options.painter_order);
+
+    gr_error error;
+    cr_expect_eq(gr_d3d9_set_device_trace(canvas, &(gr_d3d9_trace_desc){.reserved = {1}}, &error), GR_ERR_UNSUPPORTED);
+    cr_expect(strstr(error.message, "gr_d3d9_trace_desc.reserved"));
+}
+
 Test(options, the_environment_sets_those_of_a_new_device) {
     setenv("GOLDRAST_D3D9_TRANSFORM", "fixed", 1);
     setenv("GOLDRAST_D3D9_ORDER", "painter", 1);
