@@ -140,31 +140,62 @@ GR_INLINE void add_border(gr_job *job, const gr_pass *pass, size_t i, gr_vh weig
     job->border_weight[i] += gr_multiply_short(gr_weight_i(weight), pass->tap ? pass->tap[i] : gr_splat_i(GR_TAPS_ONE));
 }
 
-/* Few lanes touch a seam, so they are mended one at a time. */
-static void cross_seams(gr_job *job, const gr_pass *pass, size_t i, gr_vi x, gr_vi y, gr_vi size) {
-    const gr_view *view = job->view;
+/* Where the texel beyond a face's edge lies on each axis of the next face: at an end, or as far along as it was along
+ * the edge, from the start or from the end. */
+enum { FIRST, LAST, ALONG, AGAINST };
+#define EDGE(face, x, y) ((face) << 4 | (y) << 2 | (x))
+
+/* For each axis and face, the edge before the first texel and that after the last. */
+static const int32_t edges[2][16] = {
+    {EDGE(4, LAST, ALONG), EDGE(5, FIRST, ALONG), EDGE(5, LAST, ALONG), EDGE(4, FIRST, ALONG), EDGE(1, ALONG, FIRST),
+     EDGE(0, AGAINST, FIRST), EDGE(1, AGAINST, LAST), EDGE(0, ALONG, LAST), EDGE(1, LAST, ALONG), EDGE(0, FIRST, ALONG),
+     EDGE(0, LAST, ALONG), EDGE(1, FIRST, ALONG)},
+    {EDGE(2, LAST, AGAINST), EDGE(3, LAST, ALONG), EDGE(2, FIRST, ALONG), EDGE(3, FIRST, AGAINST),
+     EDGE(5, AGAINST, FIRST), EDGE(4, ALONG, FIRST), EDGE(4, ALONG, LAST), EDGE(5, AGAINST, LAST), EDGE(2, ALONG, LAST),
+     EDGE(3, ALONG, FIRST), EDGE(2, AGAINST, FIRST), EDGE(3, AGAINST, LAST)},
+};
+
+GR_INLINE gr_vi place_beyond(gr_vi edge, int axis, gr_vi along, gr_vi size) {
+    gr_vi from_end = (edge & LAST << 2 * axis) > 0, moves = (edge & ALONG << 2 * axis) > 0;
+    return ((along & moves) ^ from_end) + (size & from_end);
+}
+
+/* No texel lies beyond two edges, so a third of its weight goes to each of its neighbours. */
+GR_INLINE void share_missing_corner(gr_vh weight[4], const gr_vh missing[4]) {
+    gr_vh lost =
+        (weight[0] & missing[0]) | (weight[1] & missing[1]) | (weight[2] & missing[2]) | (weight[3] & missing[3]);
+    gr_vh third = (lost + 1) * 171 >> 9; /* exact up to GR_WEIGHT_ONE + 1 */
+    GR_UNROLL
+    for (int c = 0; c < 4; c++)
+        weight[c] += (third & (missing[c ^ 1] | missing[c ^ 2])) - ((third + third) & missing[c]);
+}
+
+/* Mirrors gr_cube_cross_seams. The first corner is at (x, y), each from -1 to the last texel. */
+static void cross_seams(gr_job *job, size_t i, gr_vi slice, gr_vi x, gr_vi y, const levels *l) {
+    gr_vi size = l->size[0], last = size - 1, zero = gr_splat_i(0);
+    if (!gr_sign_bits(x | y | (last - 1 - x) | (last - 1 - y))) return;
     gr_corners *corners = &job->corners[i];
-    GR_EACH_BIT(lane, gr_sign_bits(x | y | (size - 2 - x) | (size - 2 - y))) {
-        int32_t number = pass->level == GR_LEVEL_VARIES ? (job->chosen[i][lane] + pass->round) >> 8 : pass->level;
-        gr_footprint f;
-        for (int c = 0; c < 4; c++) {
-            f.x[c] = x[lane] + c % 2;
-            f.y[c] = y[lane] + c / 2;
-            f.slice[c] = pass->slice[i][lane];
-            f.weight[c] = corners->weight[c][2 * lane];
-        }
-        gr_cube_cross_seams(&f, size[lane]);
-        for (int c = 0; c < 4; c++) {
-            const uint8_t *row = gr_level_row(&view->levels[number], (uint32_t)f.y[c], (uint32_t)f.slice[c], 0);
-            corners->offset[c][lane] = (int32_t)(row - view->levels->texels) + f.x[c] * view->bytes;
-            corners->weight[c][2 * lane] = corners->weight[c][2 * lane + 1] = (uint16_t)f.weight[c];
-        }
-        job->split[i] = true;
+    gr_vi face = slice - (slice * 43691 >> 18) * 6; /* modulo 6, for slices under 49,152 */
+    gr_vi x_edge = gr_table16(edges[0], 2 * face - (x > -1)), y_edge = gr_table16(edges[1], 2 * face - (y > -1));
+    gr_vh missing[4];
+    GR_UNROLL
+    for (int c = 0; c < 4; c++) {
+        gr_vi beyond_x = c % 2 ? x == last : x < 0, beyond_y = c / 2 ? y == last : y < 0, crosses = beyond_x ^ beyond_y;
+        gr_vi column = gr_clamp_i(x + c % 2, zero, last), row = gr_clamp_i(y + c / 2, zero, last);
+        gr_vi edge = gr_select_i(beyond_x, x_edge, y_edge), along = gr_select_i(beyond_x, row, column);
+        column = gr_select_i(crosses, place_beyond(edge, 0, along, size), column);
+        row = gr_select_i(crosses, place_beyond(edge, 1, along, size), row);
+        corners->offset[c] = l->offset + (slice + (crosses & ((edge >> 4) - face))) * l->slice_pitch +
+                             gr_multiply_short(row, l->row_pitch) * 16 +
+                             gr_multiply_short(column, gr_splat_i(job->view->bytes));
+        missing[c] = (gr_vh)(beyond_x & beyond_y);
     }
+    share_missing_corner(corners->weight, missing);
+    job->split[i] = true;
 }
 
 /* A gather needs to know only which corners are on the border. */
-GR_INLINE void mend_edges(gr_job *job, const gr_pass *pass, size_t i, const span *x, const span *y, gr_vi size,
+GR_INLINE void mend_edges(gr_job *job, const gr_pass *pass, size_t i, const span *x, const span *y, const levels *l,
                           int corner_count) {
     gr_vh *weight = job->corners[i].weight, lost = gr_splat_h(0);
     GR_UNROLL
@@ -177,7 +208,7 @@ GR_INLINE void mend_edges(gr_job *job, const gr_pass *pass, size_t i, const span
     }
     if (job->bordered) add_border(job, pass, i, lost);
     if (corner_count == 4 && job->view->address[0] == GR_ADDRESS_SEAM)
-        cross_seams(job, pass, i, x->index[0], y->index[0], size);
+        cross_seams(job, i, pass->slice[i], x->index[0], y->index[0], l);
 }
 
 GR_INLINE void find_corners(gr_job *job, const gr_pass *shared_pass, gr_addressing addressing, bool linear,
@@ -207,7 +238,7 @@ GR_INLINE void find_corners(gr_job *job, const gr_pass *shared_pass, gr_addressi
         } else {
             corners->weight[0] = pass.weight ? pass.weight[i] : gr_splat_h(GR_WEIGHT_ONE);
         }
-        if (addressing == GR_ADDRESSING_ANY) mend_edges(job, shared_pass, i, &x, &y, l.size[0], linear ? 4 : 1);
+        if (addressing == GR_ADDRESSING_ANY) mend_edges(job, shared_pass, i, &x, &y, &l, linear ? 4 : 1);
     }
 }
 
