@@ -78,10 +78,12 @@ static gr_status malformed(const list_reader *reader, const char *cause) {
     return gr_fail(reader->error, GR_ERR_CORRUPT, "%s:%" PRIu32 ": %s", reader->path, reader->line, cause);
 }
 
-/* Reads `prefix` and a number, and moves past them. */
+/* Reads `prefix`, in which a space stands for any blanks, and a number, and moves past them. */
 static bool take_number(const char **text, const char *prefix, uint32_t *number) {
-    if (strncmp(*text, prefix, strlen(prefix)) != 0) return false;
-    *text += strlen(prefix);
+    for (; *prefix; prefix++) {
+        if (*prefix != ' ' && **text != *prefix) return false;
+        *text += *prefix == ' ' ? strspn(*text, BLANKS) : 1;
+    }
     size_t digits = strspn(*text, "0123456789");
     *number = (uint32_t)strtoul(*text, NULL, 10);
     *text += digits;
@@ -125,7 +127,7 @@ static gr_status read_entry(list_reader *reader, const char *line) {
 
 static gr_status read_line(list_reader *reader, char *line, size_t length) {
     if (memchr(line, 0, length)) return malformed(reader, "there is a zero byte; save the list as UTF-8 text");
-    while (length && strchr(BLANKS "\r", line[length - 1])) length--;
+    while (length && strchr(BLANKS, line[length - 1])) length--;
     line[length] = 0;
     line += strspn(line, BLANKS);
     if (!*line) return GR_OK;
@@ -149,10 +151,11 @@ static gr_status refuse_duplicates(const list_reader *reader) {
 static gr_status read_lines(list_reader *reader, char *text, size_t size) {
     size_t at = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (reader->line = 1; at < size; reader->line++) {
-        const char *end = memchr(text + at, '\n', size - at);
-        size_t length = end ? (size_t)(end - text) - at : size - at;
-        GR_TRY(read_line(reader, text + at, length));
-        at += length + 1;
+        size_t end = at;
+        while (end < size && text[end] != '\n' && text[end] != '\r') end++;
+        bool crlf = end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
+        GR_TRY(read_line(reader, text + at, end - at));
+        at = end + 1 + crlf;
     }
     if (!reader->has_header) return malformed(reader, "the list is empty; delete it to start afresh");
     GR_TRY(take_comments(reader, &reader->list->last_comments));

@@ -71,12 +71,26 @@ Test(goldens, a_list_from_windows_is_saved_sorted_with_its_comments) {
     cr_expect_str_eq(read_list(), expected);
 }
 
+Test(goldens, a_list_reads_the_same_with_any_line_ends_and_blanks) {
+    static const char *const lists[] = {
+        "# goldrast goldens 1, rules 1\r# note\r" HASH "  z\r",
+        HEAD "# note\r" HASH "  z\r\r\n",
+        "\n \t\n#\tgoldrast  goldens\t1,\trules 1\t\n\t# note\n\n\t" HASH "\t\tz",
+    };
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        write_list(lists[i]);
+        cr_assert(bless_pixel("a", 1), "%s", error.message);
+        cr_expect_not_null(strstr(read_list(), "  a\n# note\n" HASH "  z\n"), "%s", read_list());
+    }
+}
+
 Test(goldens, a_bad_list_gives_the_line_and_cause) {
     static const char *const cases[][2] = {
         {"", "hashes.txt:1: the list is empty"},
         {HASH "  a\n", "hashes.txt:1: expected a first line"},
         {"# goldrast goldens 2, rules 1\n", "hashes.txt:1: the list has format 2"},
         {HEAD "\n0123  a\n", "hashes.txt:3: expected a hash"},
+        {HEAD "\r\n\r0123  a\n", "hashes.txt:4: expected a hash"},
         {HEAD HASH "0  a\n", "hashes.txt:2: expected a hash"},
         {HEAD HASH, "hashes.txt:2: the name is empty"},
         {HEAD HASH "  ../a\n", "hashes.txt:2: the name has an empty"},
