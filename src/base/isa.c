@@ -52,10 +52,11 @@ static gr_status from_environment(gr_isa *isa, gr_error *error) {
 }
 
 gr_status gr_isa_resolve(gr_isa wanted, gr_isa *isa, gr_error *error) {
+    const char *origin = wanted == GR_ISA_DEFAULT ? "GOLDRAST_ISA: " : "";
     if (wanted == GR_ISA_DEFAULT) GR_TRY(from_environment(&wanted, error));
     if (!gr_isa_available(wanted))
-        return gr_fail(error, GR_ERR_UNSUPPORTED, "this machine or build has no instruction set %s; the widest is %s",
-                       gr_isa_name(wanted), gr_isa_name(widest()));
+        return gr_fail(error, GR_ERR_UNSUPPORTED, "%sthis machine or build has no instruction set %s; the widest is %s",
+                       origin, gr_isa_name(wanted), gr_isa_name(widest()));
     *isa = wanted;
     return GR_OK;
 }

@@ -134,6 +134,14 @@ Test(refusal, a_shader_that_never_ends_is_reported_once) {
     RIG_CALL(&r, gr_finish(r.context));
 }
 
+Test(environment, an_absent_instruction_set_names_the_variable) {
+    gr_context *context;
+    gr_error error;
+    setenv("GOLDRAST_ISA", gr_isa_available(GR_ISA_NEON) ? "sse2" : "neon", 1);
+    cr_expect_eq(gr_context_create(NULL, &context, &error), GR_ERR_UNSUPPORTED);
+    cr_expect_not_null(strstr(error.message, "GOLDRAST_ISA"), "%s", error.message);
+}
+
 Test(environment, bad_values_are_named) {
     static const char *const cases[][2] = {{"GOLDRAST_THREADS", "0"},
                                            {"GOLDRAST_THREADS", "2x"},
