@@ -11,12 +11,12 @@
 
 #define BLANKS " \t"
 
-enum { PATH_BYTES = 8192 };
+enum { PATH_BYTES = 8192, MAX_OBJECTS = 1 << 16, MAX_INPUTS = 2048, MAX_PLACES = 256 };
 
 typedef struct reader {
     gr_scene *scene;
     gr_error *error;
-    uint32_t line;
+    uint32_t line, places;
     bool has_header;
     const char *palette; /* loaded last, since it may be in any archive that the file names */
     uint32_t palette_line;
@@ -70,6 +70,10 @@ static gr_status refuse(const reader *r, const char *name, const char *value, co
     return gr_input_fail(r->error, GR_ERR_CORRUPT, name, "\"%.100s\" does not fit; use %s", value, form);
 }
 
+static gr_status too_many(const reader *r, const char *name, const char *what, int most) {
+    return gr_input_fail(r->error, GR_ERR_LIMIT, name, "too many %s; the most is %d", what, most);
+}
+
 static gr_status read_header(reader *r, char *line) {
     const char *program = take_word(&line), *kind = take_word(&line);
     if (strcasecmp(program, "goldrast") != 0 || strcasecmp(kind, "scene") != 0)
@@ -101,6 +105,7 @@ static gr_status read_property(const reader *r, gr_scene_object *object, const c
         return GR_OK;
     }
     if (!gr_values_integer(value, &number)) return refuse(r, name, value, "a whole number");
+    if (object->inputs.count == MAX_INPUTS) return too_many(r, name, "inputs", MAX_INPUTS);
     return gr_inputs_add(&object->inputs, name, number, r->error);
 }
 
@@ -118,6 +123,7 @@ static char *cut_property(char *text) {
 static gr_status read_object(const reader *r, char *text) {
     char *next = cut_property(text);
     if (next == text || !*text) return refuse(r, "object", text, "SHAPE [NAME=VALUE]...");
+    if (r->scene->count == MAX_OBJECTS) return too_many(r, "object", "objects", MAX_OBJECTS);
     gr_scene_object *object = gr_scene_add(r->scene, clean_path(text), r->error);
     if (!object) return GR_ERR_MEMORY;
     object->line = r->line;
@@ -139,6 +145,7 @@ static gr_status read_statement(reader *r, char *line) {
     if (strcasecmp(name, "object") == 0) return read_object(r, line);
     if (strcasecmp(name, "game") == 0 || strcasecmp(name, "lib") == 0) {
         if (!*line) return refuse(r, name, line, "a path");
+        if (r->places++ == MAX_PLACES) return too_many(r, name, "folders and archives", MAX_PLACES);
         return gr_source_add(r->scene->library, resolve(r->scene, clean_path(line), path), r->error);
     }
     if (strcasecmp(name, "palette") == 0) {
@@ -154,17 +161,23 @@ static gr_status read_statement(reader *r, char *line) {
     return gr_input_fail(r->error, GR_ERR_CORRUPT, name, "no such statement; use object, game, lib, palette%s", names);
 }
 
-static gr_status read_lines(reader *r, char *text) {
+static gr_status read_line(reader *r, char *line, bool has_zero) {
+    if (has_zero) return gr_input_fail(r->error, GR_ERR_CORRUPT, "not text", "there is a zero byte; save it as UTF-8");
+    cut_comment(line);
+    line = trim(line);
+    if (!*line) return GR_OK;
+    return r->has_header ? read_statement(r, line) : read_header(r, line);
+}
+
+static gr_status read_lines(reader *r, char *text, const char *text_end) {
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
-    while (*text) {
+    while (text < text_end) {
         char *line = text, *end = text + strcspn(text, "\r\n");
+        bool has_zero = !*end && end < text_end;
         text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
         *end = '\0';
         r->line++;
-        cut_comment(line);
-        line = trim(line);
-        if (!*line) continue;
-        gr_status status = r->has_header ? read_statement(r, line) : read_header(r, line);
+        gr_status status = read_line(r, line, has_zero);
         if (status != GR_OK) return gr_scene_locate(r->scene, r->line, status, r->error);
     }
     return GR_OK;
@@ -172,8 +185,8 @@ static gr_status read_lines(reader *r, char *text) {
 
 /* A bare name is looked up, so that the working folder has no say. A path brings its folder's textures. */
 static gr_status load_shape(gr_scene *scene, gr_scene_object *object, gr_error *error) {
-    for (const gr_scene_object *other = scene->objects; other < object; other++) {
-        if (other->shares_shape || strcmp(other->name, object->name) != 0) continue;
+    for (const gr_scene_object *other = object; other > scene->objects;) {
+        if (strcmp((--other)->name, object->name) != 0) continue;
         object->shape = other->shape;
         object->shares_shape = true;
         return GR_OK;
@@ -210,10 +223,7 @@ gr_status gr_scene_read_file(gr_scene *scene, gr_error *error) {
     size_t size = 0;
     gr_status status = gr_source_read(scene->path, &text, &size, error);
     if (!text) return status;
-    if (strlen(text) != size)
-        status =
-            gr_input_fail(error, GR_ERR_CORRUPT, scene->path, "it has zero bytes, as UTF-16 does; save it as UTF-8");
-    if (status == GR_OK) status = read_lines(&r, text);
+    status = read_lines(&r, text, text + size);
     if (status == GR_OK) status = load_files(&r);
     free(text);
     return status;

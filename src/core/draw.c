@@ -3,6 +3,14 @@
 
 enum { MAX_VIEWPORT = 65536, MAX_GROUPS = 65535 };
 
+/* Far above real use, but below most counts that come from stale or damaged memory, which would run for hours. */
+enum { MAX_INSTANCES = 1 << 24, MAX_PRIMITIVES = 1 << 28, MAX_ALL_GROUPS = 1 << 24 };
+
+static gr_status check_amount(gr_context *context, const char *use, uint64_t amount, const char *what, int most) {
+    if (amount <= (uint64_t)most) return GR_OK;
+    return gr_fail(&context->error, GR_ERR_LIMIT, "%s: it has %" PRIu64 " %s; the most is %d", use, amount, what, most);
+}
+
 gr_status gr_clear(gr_context *context, const gr_clear_desc *desc) {
     GR_NEEDS(context, desc);
     GR_CHECK_RESERVED(gr_clear_desc, desc, &context->error);
@@ -59,9 +67,8 @@ static gr_status check_geometry(gr_context *context, const gr_draw_desc *desc) {
     if (desc->fixed_transform && desc->raster.screen_space)
         return GR_REFUSE(context, "draw: a fixed transform gives clip space, so raster.screen_space must be off");
     uint64_t primitives = (uint64_t)gr_primitive_count(desc->topology, desc->count) * desc->instance_count;
-    if (primitives > INT32_MAX)
-        return gr_fail(&context->error, GR_ERR_LIMIT, "draw: it has %" PRIu64 " primitives; the most is %" PRId32,
-                       primitives, INT32_MAX);
+    GR_TRY(check_amount(context, "draw", desc->instance_count, "instances", MAX_INSTANCES));
+    GR_TRY(check_amount(context, "draw", primitives, "primitives", MAX_PRIMITIVES));
     return gr_check_vertex_input(context, desc);
 }
 
@@ -150,6 +157,8 @@ gr_status gr_dispatch(gr_context *context, const gr_dispatch_desc *desc) {
         GR_CHECK_AT_MOST(context, "dispatch", desc->groups[i], MAX_GROUPS);
         if (!full.groups[i]) full.groups[i] = 1;
     }
+    uint64_t groups = (uint64_t)full.groups[0] * full.groups[1] * full.groups[2];
+    GR_TRY(check_amount(context, "dispatch", groups, "groups", MAX_ALL_GROUPS));
     GR_TRY(gr_check_stage(context, &full.compute, GR_STAGE_COMPUTE));
     return gr_submit(context, &(gr_command){.kind = GR_COMMAND_DISPATCH, .dispatch = &full});
 }

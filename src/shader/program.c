@@ -143,7 +143,8 @@ gr_status gr_program_try(const gr_bound_program *bound, uint32_t *workspace, uin
 const char *gr_program_failure(gr_status status) {
     for (size_t i = 0; i < GR_COUNT_OF(faults); i++)
         if (status == faults[i].status) return faults[i].text;
-    return "passed the limit on loop steps";
+    _Static_assert(GR_MAX_LOOP_TURNS == 65536, "the message states it");
+    return "passed the limit on loop steps, 65536 turns";
 }
 
 bool gr_program_run_group(const gr_bound_program *bound, uint32_t *workspace, const uint32_t group[3]) {

@@ -139,7 +139,7 @@ Test(sh, scenes_read_alike_however_they_are_typed) {
         {"echo 'view 0,0' >>in/a.shscene; \"$G\" check in", 1, "differs  a: "},
         {SCENE("object JET\\n"), 2, "x.shscene:1: not a scene"},
         {SCENE("\\ngoldrast scene 2\\n"), 2, "x.shscene:2: version: it is \"2\""},
-        {SCENE("\\377\\376g\\0"), 2, "save it as UTF-8"},
+        {SCENE("\\377\\376g\\0"), 2, "x.shscene:1: not text: there is a zero byte; save it as UTF-8"},
         {SCENE(HEAD), 2, "has no object"},
         {SCENE(HEAD "camera 1\\n"), 2, "x.shscene:3: camera: no such statement"},
         {SCENE(HEAD "\\r\\nfov 0\\n"), 2, "x.shscene:4: fov: \"0\" does not fit"},
