@@ -1,20 +1,19 @@
 /* Fuzzes the reader and replay of captures. An input that starts as a capture does is taken as a whole file. Any other
  * is taken as the stream of records and wrapped in good chunks, so that changes get past checksums and compression. */
 #include "capture/chunks.h"
+#include "harness.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Work that is valid but slow is cut down, since the fuzzer needs many runs. */
 enum { MOST_STEPS = 200, MOST_TEXELS = 1 << 18, MOST_BYTES = 1 << 20, MOST_SIDE = 16, MOST_VERTICES = 24 };
 
-static void write_file(const char *path, const uint8_t *data, size_t size) {
+static void write_capture(const char *path, const uint8_t *data, size_t size) {
     if (size >= 4 && memcmp(data, GR_CAPTURE_MAGIC, 4) == 0) {
-        FILE *file = fopen(path, "wb");
-        if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) abort();
+        write_file(path, data, size);
         return;
     }
+    (void)remove(path);
     gr_chunks out = {0};
     gr_chunks_create(&out, path, 0);
     gr_chunks_put(&out, data, size);
@@ -50,19 +49,14 @@ static void play(gr_replay *replay) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    int file = memfd_create("capture", 0);
-    char path[32];
-    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    write_file(path, data, size);
+    scratch_path path = scratch("input.grc");
+    write_capture(path.text, data, size);
     gr_context *context = NULL;
     gr_replay *replay = NULL;
     if (gr_context_create(&(gr_context_desc){.threads = 1, .isa = GR_ISA_SCALAR}, &context, NULL) != GR_OK) abort();
-    if (gr_replay_open(context, path, &replay) == GR_OK) play(replay);
+    if (gr_replay_open(context, path.text, &replay) == GR_OK) play(replay);
     gr_replay_close(replay);
     gr_context_destroy(context);
-    close(file);
     return 0;
 }

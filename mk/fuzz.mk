@@ -7,10 +7,17 @@
 #   FUZZ_OPTIONS_NAME  options for libFuzzer
 #   FUZZ_SEEDS_NAME    seed files, with wildcards. If fuzz/NAME_seeds.c exists, it is also run as `NAME_seeds FOLDER`,
 #                      with any fuzz/NAME_seeds.asm as its input.
-#   FUZZ_EXTRA_NAME    sources from outside the library, for both programs
+#   FUZZ_EXTRA_NAME    sources from outside the library, for both programs; these guide the search too
 #   FUZZ_ISA_NAME      an instruction set whose kernels it needs beside the scalar ones
 
-FUZZ_GUIDES_capture := src/capture/% src/core/% src/shader/validate.c src/raster/bind.c src/raster/cpu_sink.c
+# The command without its entry point. Its embedded style sheet and script are data, and are added to the link.
+FUZZ_CLI := $(filter-out src/cli/main.c,$(CLI_SOURCES))
+$(BUILD)/fuzz/options $(BUILD)/fuzz/scene: $(BUILD)/obj/embedded/report_css.o $(BUILD)/obj/embedded/report_js.o
+
+FUZZ_GUIDES_blocks := $(addprefix src/texture/,astc% bc% bptc.c decompress.c)
+FUZZ_OPTIONS_blocks := -max_len=16 -len_control=0
+
+FUZZ_GUIDES_capture := src/capture/% src/core/% src/shader/validate.c src/raster/bind% src/raster/cpu_sink.c
 FUZZ_OPTIONS_capture := -max_len=32768 -timeout=120
 FUZZ_SEEDS_capture := tests/capture/*.grc
 
@@ -18,17 +25,38 @@ FUZZ_GUIDES_d3d9 := src/d3d9/bytecode%
 FUZZ_OPTIONS_d3d9 := -max_len=2048
 FUZZ_EXTRA_d3d9 := examples/assembler.c
 
+FUZZ_GUIDES_image := src/golden/read%
+FUZZ_OPTIONS_image := -max_len=2048
+
 FUZZ_GUIDES_lib := src/sh/archive.c src/sh/dcl.c src/sh/library.c
 FUZZ_OPTIONS_lib := -max_len=8192
 FUZZ_SEEDS_lib := tests/sh/modes.lib
+
+FUZZ_GUIDES_list := src/golden/list.c
+FUZZ_OPTIONS_list := -max_len=2048
+FUZZ_SEEDS_list := fuzz/seeds/list.txt examples/goldens/hashes.txt
 
 FUZZ_GUIDES_maxwell := src/nvn_cpu/maxwell%
 FUZZ_OPTIONS_maxwell := -max_len=8192
 FUZZ_SEEDS_maxwell := tests/maxwell/samples/cases/*.dksh
 
+FUZZ_GUIDES_options :=
+FUZZ_OPTIONS_options := -max_len=2048 -close_fd_mask=3
+FUZZ_SEEDS_options := fuzz/seeds/options.txt
+FUZZ_EXTRA_options := $(FUZZ_CLI)
+
 FUZZ_GUIDES_pic := src/sh/picture.c
 FUZZ_OPTIONS_pic := -max_len=8192
 FUZZ_SEEDS_pic := tests/sh/samples/files/*.PIC tests/sh/samples/files/*.PAL
+
+FUZZ_GUIDES_scene :=
+FUZZ_OPTIONS_scene := -max_len=1024 -close_fd_mask=2
+FUZZ_SEEDS_scene := fuzz/seeds/*.shscene tests/sh/samples/files/* tests/sh/samples/RAW.LIB
+FUZZ_EXTRA_scene := $(FUZZ_CLI)
+
+FUZZ_GUIDES_settings := $(addprefix src/,base/cores.c base/isa.c base/settings.c capture/environment.c core/context.c d3d9/log.c)
+FUZZ_OPTIONS_settings := -max_len=1500 -close_fd_mask=2
+FUZZ_SEEDS_settings := fuzz/seeds/settings/*
 
 FUZZ_GUIDES_sh := $(addprefix src/sh/,machine.c module.c painter.c record.c shape%)
 FUZZ_OPTIONS_sh := -max_len=16384 -timeout=20
@@ -85,14 +113,14 @@ fuzz_isa = $(or $(FUZZ_ISA_$(1)),scalar)
 $(foreach isa,$(sort $(foreach name,$(FUZZERS),$(call fuzz_isa,$(name)))),$(eval $(call FUZZ_LIBRARY_RULE,$(isa))))
 
 define FUZZER_RULE
-$(FUZZ)/$(1): $(patsubst %.c,$(BUILD)/obj/guides/$(2)/%.o,fuzz/$(1).c $(FUZZ_EXTRA_$(1)) \
+$(FUZZ)/$(1): $(patsubst %.c,$(BUILD)/obj/guides/$(2)/%.o,fuzz/$(1).c fuzz/harness.c $(FUZZ_EXTRA_$(1)) \
 		$(filter $(FUZZ_GUIDES_$(1)),$(LIB_SOURCES))) $(BUILD)/fuzzed/$(2)/libgoldrast.a
 	@mkdir -p $$(@D)
 	$(FUZZ_CC) $(FUZZ_SANITIZE) -fsanitize=fuzzer $$^ -pthread -Wl,--as-needed $$(LIBS) -o $$@
 
 $(FUZZ)/$(1).seeds: $(wildcard $(FUZZ_SEEDS_$(1)) fuzz/$(1)_seeds.asm) $(if $(wildcard fuzz/$(1)_seeds.c),$(BUILD)/seeders/$(1))
 
-$(BUILD)/seeders/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,fuzz/$(1)_seeds.c $(FUZZ_EXTRA_$(1))) $(BUILD)/libtestsupport.a $(LIBRARY)
+$(BUILD)/seeders/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,fuzz/$(1)_seeds.c fuzz/harness.c $(FUZZ_EXTRA_$(1))) $(BUILD)/libtestsupport.a $(LIBRARY)
 	@mkdir -p $$(@D)
 	$$(LINK) $$^ $$(LIBS) -o $$@
 endef
