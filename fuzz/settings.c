@@ -15,11 +15,12 @@ static gr_status read_capture(gr_error *error) {
     return gr_capture_read_environment(&desc, error);
 }
 
+/* The sink is judged after the variables. Asking for none that exists keeps threads from being started. */
 static gr_status read_context(gr_error *error) {
     gr_context *context = NULL;
-    gr_status status = gr_context_create(&(gr_context_desc){.sink = GR_SINK_CPU}, &context, error);
-    gr_context_destroy(context);
-    return status;
+    gr_status status = gr_context_create(&(gr_context_desc){.sink = GR_SINK_COUNT}, &context, error);
+    require(status != GR_OK, "there is no such sink");
+    return strstr(error->message, "context: sink is") == error->message ? GR_OK : status;
 }
 
 static gr_status read_trace(gr_error *error) {
