@@ -64,8 +64,8 @@ static void record_polygon(const char *path, gr_polygon polygon) {
 static void write_polygon_seeds(const char *folder) {
     char stream[4096];
     scratch_path capture = scratch("polygon.grc");
-    for (uint8_t fill = 0; fill <= GR_POLYGON_UNFILLED; fill++) {
-        for (uint8_t mapping = 0; mapping <= GR_MAPPING_PERSPECTIVE; mapping++) {
+    for (int fill = 0; fill <= GR_POLYGON_UNFILLED; fill++) {
+        for (int mapping = 0; mapping <= GR_MAPPING_PERSPECTIVE; mapping++) {
             gr_polygon polygon = {.corner_count = 4 - (fill + mapping) % 3, .fill = fill, .mapping = mapping};
             polygon.flags = fill, polygon.color = 1, polygon.shade = mapping;
             record_polygon(capture.text, polygon);
