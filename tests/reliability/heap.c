@@ -38,7 +38,7 @@ void heap_tune(void) {
 #endif
 }
 
-void heap_watch_arenas(void) { SET(watches_arenas, true); }
+void heap_watch_arenas(bool on) { SET(watches_arenas, on); }
 void heap_relent(void) { SET(armed, false); }
 bool heap_has_refused(void) { return GET(refused); }
 void heap_pause(bool paused) { is_paused = paused; }

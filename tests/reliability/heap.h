@@ -22,8 +22,8 @@ typedef enum heap_shortage {
 /* Grants `granted` more requests, and refuses the next. */
 void heap_refuse_after(uint32_t granted, heap_shortage kind);
 
-/* Makes each use of an arena a request too, as if its block had just run out. */
-void heap_watch_arenas(void);
+/* Whether each use of an arena is a request too, as if its block had just run out. */
+void heap_watch_arenas(bool on);
 
 /* Has the C library keep freed memory. Page faults are otherwise a third of the time, and round sizes up. */
 void heap_tune(void);
