@@ -2,8 +2,8 @@
 # each in a build of its own. SANITIZE_GOALS narrows that: `make sanitize-thread SANITIZE_GOALS=test-raster`.
 # ThreadSanitizer gets only the folders that start threads.
 # `make sanitize-quick` takes a fraction of the time. It builds only the narrowest instruction set, whose kernels have
-# the same source as the others, and runs fewer scenes. It leaves out tests/raster, whose code the scenes run too, and
-# the examples. ThreadSanitizer gets only the tests about threads.
+# the same source as the others, and runs fewer scenes. It leaves out tests/raster, whose code the scenes run too,
+# tests/reliability, which counts its own leaks, and the examples. ThreadSanitizer gets only the tests about threads.
 
 SANITIZE_BUILD = CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' GOLDEN_THREADS=3
 # xxHash's forced inlining fails at -Og, and GCC's warnings are unreliable there. CI installs the GPU packages during
@@ -25,7 +25,7 @@ sanitize-thread:
 
 sanitize-quick-address:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan-quick $(ADDRESS) $(QUICK_BUILD) GOLDRAST_SCENES=40 \
-		$(or $(SANITIZE_GOALS),$(filter-out test-raster,$(TEST_FOLDERS:%=test-%)))
+		$(or $(SANITIZE_GOALS),$(filter-out test-raster test-reliability,$(TEST_FOLDERS:%=test-%)))
 
 sanitize-quick-thread:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan-quick SANITIZE=thread $(QUICK_BUILD) GOLDRAST_SCENES=16 \
