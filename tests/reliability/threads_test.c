@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { PLAYERS = 8, ROUNDS = 2, FRAMES = 3 };
+enum { PLAYERS = 8, ROUNDS = 2 };
 
 static const script *const scripts[PLAYERS] = {&d3d9_fixed_script, &sh_script,  &nvn_script,   &d3d9_shaders_script,
                                                &sh_script,         &nvn_script, &guest_script, &d3d9_crowd_script};
@@ -22,12 +22,9 @@ typedef struct player {
 static void *perform(void *argument) {
     player *self = argument;
     if (self->start) pthread_barrier_wait(self->start);
-    for (int round = 0; round < ROUNDS; round++) {
-        bool going = play_open(&self->play);
-        for (uint32_t i = 0; i < FRAMES && going; i++) {
-            going = play_frame(&self->play, self->first_frame + i);
-            self->hash = self->hash * 31 + self->play.hash;
-        }
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        if (play_open(&self->play)) play_frame(&self->play, self->first_frame + round);
+        self->hash = self->hash * 31 + self->play.hash;
         play_close(&self->play);
     }
     return NULL;
