@@ -6,7 +6,10 @@ PACKAGES := $(PACKAGES_CORE) g++ libcriterion-dev mingw-w64-common libimgui-dev
 PACKAGES_ALL := $(PACKAGES) clang-format clang-tidy pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri \
 	gcc-mingw-w64-x86-64 gcc-mingw-w64-i686 libz-mingw-w64-dev wine wine64 xvfb xauth python3 time clang libclang-rt-dev \
 	libunicorn-dev libastcenc-dev libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers spirv-tools \
-	libspirv-cross-c-shared-dev
+	libspirv-cross-c-shared-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+# Only the whole of `make matrix` needs these. CI does not run that, and sets this to nothing.
+PACKAGES_MATRIX ?= gcc-i686-linux-gnu libc6-dev-i386-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+PACKAGES_ALL += $(PACKAGES_MATRIX)
 
 # For `make deb` and `make test-install`.
 PACKAGES_ALL += cmake dpkg-dev
