@@ -29,13 +29,17 @@ ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt -mno-avx512f
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_neon :=
 
+# CPU_ONLY=1, in a fresh BUILD, makes a library with no sink but the CPU's and captures, which reads no image and so
+# needs no libpng. Windows builds are always so.
+CPU_ONLY ?= $(if $(findstring mingw,$(MACHINE)),1)
+$(BUILD)/obj/src/core/sinks.o: DEFINES += $(if $(CPU_ONLY),-DGR_CPU_ONLY)
+
 .DEFAULT_GOAL := all
 include mk/gpu.mk mk/parts.mk
 
 SIMD_SOURCES := $(wildcard src/*/*_simd.c)
 CLI_SOURCES := $(wildcard src/cli/*.c)
-# Windows builds only write images, so they need no libpng, and have only the CPU sink.
-HOST_SOURCES := $(if $(findstring mingw,$(MACHINE)),$(wildcard src/golden/read*.c src/gpu/*.c src/range/*.c src/verify/*.c))
+HOST_SOURCES := $(if $(CPU_ONLY),$(wildcard src/golden/read*.c src/gpu/*.c src/range/*.c src/verify/*.c))
 LIB_SOURCES := $(filter-out $(SIMD_SOURCES) $(CLI_SOURCES) $(HOST_SOURCES) $(GPU_LEFT_OUT) $(D3D9_LEFT_OUT),$(wildcard src/*/*.c))
 KERNEL_SOURCES := $(filter-out $(HOST_SOURCES),$(SIMD_SOURCES))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o)) \

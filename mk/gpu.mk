@@ -1,10 +1,10 @@
 # Which GPU back ends a build has. Each is found by its header; VULKAN=0, SPIRV_CROSS=0 or METAL=0 turns one off.
 # libvulkan is loaded at run time, and only Metal and the tests link SPIRV-Cross, so on Linux no program gains a
-# dependency. Windows builds have nothing of src/gpu. The Makefile reads this before it lists its sources.
+# dependency. CPU_ONLY builds have nothing of src/gpu. The Makefile reads this before it lists its sources.
 
 has_header = $(shell $(CC) $(CPPFLAGS) -M -x $(1) -include $(2) /dev/null >/dev/null 2>&1 && echo 1 || echo 0)
 
-ifneq ($(findstring mingw,$(MACHINE)),)
+ifneq ($(CPU_ONLY),)
 GPU_LEFT_OUT := src/gpu/%
 else
 

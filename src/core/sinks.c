@@ -28,7 +28,7 @@ gr_status gr_sink_resolve(gr_sink_kind wanted, gr_sink_kind *kind, gr_error *err
 gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, gr_sink **sink, gr_error *error) {
     switch (kind) {
     case GR_SINK_CPU: return gr_cpu_sink_create(threads, isa, sink, error);
-#ifndef _WIN32
+#ifndef GR_CPU_ONLY
     case GR_SINK_RANGE: return gr_range_sink_create(threads, isa, sink, error);
     case GR_SINK_VULKAN: return gr_gpu_sink_create(&gr_vulkan_backend, sink, error);
     case GR_SINK_METAL: return gr_gpu_sink_create(&gr_metal_backend, sink, error);
@@ -38,7 +38,7 @@ gr_status gr_sink_create(gr_sink_kind kind, uint32_t threads, gr_isa isa, gr_sin
 }
 
 const char *gr_sink_device(gr_sink_kind kind, const gr_sink *sink) {
-#ifndef _WIN32
+#ifndef GR_CPU_ONLY
     if (kind == GR_SINK_VULKAN || kind == GR_SINK_METAL) return gr_gpu_sink_device(sink);
 #endif
     (void)sink;
@@ -46,7 +46,7 @@ const char *gr_sink_device(gr_sink_kind kind, const gr_sink *sink) {
 }
 
 gr_status gr_sink_read_range(gr_sink *sink, const gr_region *region, const gr_texel_ranges *ranges, gr_error *error) {
-#ifdef _WIN32
+#ifdef GR_CPU_ONLY
     (void)sink, (void)region, (void)ranges;
     return gr_fail(error, GR_ERR_UNSUPPORTED, "this build has no range sink");
 #else
