@@ -1,5 +1,5 @@
 /* Runs a folder of Maxwell shader cases through NVN, and compares the results with the answers beside them. */
-#include "harness.h"
+#include "run.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -54,30 +54,6 @@ static bool is_chosen(const options *o, const char *name) {
     return o->pattern_count == 0;
 }
 
-static gr_status load_shader(const options *o, const char *name, const char *stage, shader_blobs *shader,
-                             gr_error *error) {
-    char path[PATH_SIZE];
-    blob file;
-    gr_error cause;
-    GR_TRY(read_file(make_path(path, "%s/cases/%s.%s.dksh", o->folder, name, stage), &file, error));
-    gr_status status = split_dksh(file, shader, &cause);
-    free(file.bytes);
-    if (status == GR_OK && o->nvn) status = repackage_for_nvn(shader, &cause);
-    return status == GR_OK ? GR_OK : gr_fail(error, status, "%s: %s", path, cause.message);
-}
-
-static gr_status execute(const options *o, const shader_case *what, uint8_t *answer, gr_error *error) {
-    shader_blobs shaders[2] = {0};
-    gr_status status = load_shader(o, what->name, what->compute ? "comp" : "vert", &shaders[0], error);
-    if (status == GR_OK && !what->compute) status = load_shader(o, what->name, "frag", &shaders[1], error);
-    if (status == GR_OK) status = harness_run(&(harness_job){o->folder, what, shaders, o->nvn}, answer, error);
-    for (int i = 0; i < 2; i++) {
-        free(shaders[i].control.bytes);
-        free(shaders[i].code.bytes);
-    }
-    return status;
-}
-
 static gr_status compare_picture(const gr_image *picture, const char *path, uint32_t tolerance, outcome *result,
                                  gr_error *error) {
     gr_image expected;
@@ -118,7 +94,7 @@ static gr_status run_case(const options *o, const shader_case *what, outcome *re
     gr_image image = what->compute ? (gr_image){COMPUTE_ANSWER_BYTES, 1, GR_FORMAT_R8, 0, answer}
                                    : (gr_image){TARGET_SIZE, TARGET_SIZE, GR_FORMAT_RGBA8, 0, answer};
     (void)remove(make_path(path, "%s/%s.%s", o->out, what->name, extension));
-    GR_TRY(execute(o, what, answer, error));
+    GR_TRY(case_run(o->folder, what, o->nvn, answer, error));
     GR_TRY(gr_image_hash(&image, &result->hash, error));
     GR_TRY(what->compute ? write_file(path, answer, COMPUTE_ANSWER_BYTES, error)
                          : gr_image_write_png(&image, path, error));
