@@ -59,6 +59,7 @@ static void draw(maker *m, const made_pass *pass, bool dust) {
     maker_choose_state(m, &d);
     maker_choose_geometry(m, &d, dust);
     maker_trace_draw(m, &d);
+    maker_count_hazards(m, &d);
     COMMAND(m, gr_draw(m->context, &d.desc));
     if (!dust && one_in(m, 8)) repeat_draw(m, &d);
     if (d.desc.vertex.shader.id && rarely(m, 15)) shade_vertices(m, d.desc);
@@ -71,6 +72,7 @@ static void dispatch(maker *m) {
     gr_dispatch_desc desc = {.compute = maker_bind_stage(m, &shader, &inputs)};
     for (uint32_t i = 0; i < 3; i++) desc.groups[i] = below(m, 5 - i);
     maker_trace(m, "dispatch\n");
+    m->result.hazards[HAZARD_ATOMIC] += desc.groups[0] && desc.groups[1] && desc.groups[2]; /* each ends in one */
     COMMAND(m, gr_dispatch(m->context, &desc));
     CALL(m, gr_shader_destroy(m->context, shader.handle));
 }

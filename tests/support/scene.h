@@ -24,10 +24,23 @@ typedef struct scene_options {
     void *user;
 } scene_options;
 
+/* The kinds of input that machines are most apt to disagree on. */
+typedef enum scene_hazard {
+    HAZARD_NAN,        /* in a float attribute */
+    HAZARD_INFINITY,   /* likewise */
+    HAZARD_DENORMAL,   /* likewise */
+    HAZARD_HUGE,       /* a finite coordinate of 2^20 or more */
+    HAZARD_DEGENERATE, /* two vertices running at one place, or one with a w of 0 */
+    HAZARD_FEEDBACK,   /* a shader looks up a target of its own draw */
+    HAZARD_ATOMIC,     /* on memory that invocations share */
+    HAZARD_COUNT,
+} scene_hazard;
+
 typedef struct scene_result {
     uint64_t hash; /* of every texture that can have changed, every storage buffer and every query */
     uint32_t step_count;
-    gr_error error; /* the first call that failed; a scene makes only valid ones */
+    uint32_t hazards[HAZARD_COUNT]; /* how many draws and dispatches have each */
+    gr_error error;                 /* the first call that failed; a scene makes only valid ones */
 } scene_result;
 
 scene_result scene_run(uint32_t number, const scene_options *options);

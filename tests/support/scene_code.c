@@ -148,7 +148,9 @@ static void array_access(coder *c) {
     switch (read_only ? 0 : below(c->m, 3)) {
     case 0: keep(c, INTEGER, gr_ir_array_load(c->ir, array, index)); break;
     case 1: gr_ir_array_store(c->ir, array, index, value); break;
-    default: keep(c, INTEGER, gr_ir_array_atomic(c->ir, array, index, atomic, value, expected));
+    default:
+        keep(c, INTEGER, gr_ir_array_atomic(c->ir, array, index, atomic, value, expected));
+        c->shader->shares_atomics |= which != 0;
     }
 }
 
@@ -161,6 +163,7 @@ static void image_access(coder *c) {
     if (!read_only && c->m->textures[c->m->storage_image].desc.format == GR_FORMAT_R32_UINT && one_in(c->m, 2)) {
         gr_atomic atomic = (gr_atomic)below(c->m, GR_ATOMIC_EXCHANGE + 1);
         keep(c, INTEGER, gr_ir_image_atomic(c->ir, 0, coord, atomic, color[0], 0));
+        c->shader->shares_atomics = true;
     } else if (read_only || one_in(c->m, 3)) {
         gr_ir_image_load(c->ir, 0, coord, color);
         for (int i = 0; i < 4; i++) keep(c, FLOAT, color[i]);

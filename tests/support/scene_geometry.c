@@ -252,6 +252,7 @@ void maker_choose_geometry(maker *m, made_draw *d, bool dust) {
     uint32_t size = s.vertex_count * (uint32_t)sizeof(vertex);
     if (rarely(m, 15)) size -= below(m, 2 * sizeof(vertex));
     d->vertices = s.vertices;
+    d->vertex_count = s.vertex_count;
     d->streams[0] = (gr_vertex_stream){.source = make_source(m, s.vertices, size, &d->own_buffers[0], true),
                                        .stride = sizeof(vertex)};
     desc->streams = d->streams;

@@ -44,7 +44,7 @@ typedef struct made_shader {
     gr_shader handle;
     const char *kind;
     uint32_t texture_count;
-    bool uses_storage, gives_clip_distances;
+    bool uses_storage, shares_atomics, gives_clip_distances;
 } made_shader;
 
 typedef struct maker {
@@ -86,7 +86,8 @@ typedef struct made_draw {
     gr_fixed_transform fixed_transform;
     float clip_planes[GR_MAX_CLIP_PLANES][4], instance_offsets[8][4];
     gr_rect scissor;
-    void *vertices, *indices;
+    void *vertices, *indices; /* a vertex starts with its position */
+    uint32_t vertex_count;
     gr_buffer own_buffers[2];
 } made_draw;
 
@@ -136,11 +137,12 @@ void maker_random_code(maker *m, gr_ir *ir, gr_stage stage, const made_pass *pas
 uint32_t maker_color_count(maker *m, const made_pass *pass);
 void maker_output_color(gr_ir *ir, const made_pass *pass, uint32_t slot, gr_value value);
 
-/* scene_state.c, scene_geometry.c, scene_trace.c and scene_digest.c */
+/* scene_state.c, scene_geometry.c, scene_trace.c, scene_hazards.c and scene_digest.c */
 void maker_choose_state(maker *m, made_draw *d);
 void maker_choose_geometry(maker *m, made_draw *d, bool dust);
 void maker_release_geometry(maker *m, made_draw *d);
 void maker_trace_draw(maker *m, const made_draw *d);
+void maker_count_hazards(maker *m, const made_draw *d);
 void maker_hash_bytes(maker *m, const void *bytes, size_t size);
 void maker_hash_results(maker *m);
 
