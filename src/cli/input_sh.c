@@ -53,7 +53,8 @@ static gr_status lay_out(drawing *d) {
                              "the sheet would be %" PRIu64 "x%" PRIu64
                              ", and %d is the most; change --size or --columns",
                              width, height, GR_MAX_SIZE);
-    d->picture.image = (gr_image){(uint32_t)width, (uint32_t)height, GR_FORMAT_BGRA8, 0, calloc(width * height, 4)};
+    d->picture.image =
+        (gr_image){(uint32_t)width, (uint32_t)height, GR_FORMAT_BGRA8, 0, calloc((size_t)(width * height), 4)};
     d->views = calloc(cells, sizeof *d->views);
     if (d->picture.image.pixels && d->views) return GR_OK;
     return gr_input_fail(d->error, GR_ERR_MEMORY, scene->path, "out of memory for the picture");
