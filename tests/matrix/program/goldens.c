@@ -48,8 +48,9 @@ static gr_status run_example(int (*example)(int, char **), bool is_gallery, char
 static gr_status print_case(const shader_case *what, const char *name, gr_error *error) {
     static uint8_t answer[PICTURE_BYTES];
     GR_TRY(case_run(MAXWELL_SAMPLES, what, true, answer, error));
-    return print_hash(&(gr_image){.width = TARGET_SIZE, .height = TARGET_SIZE, GR_FORMAT_RGBA8, .pixels = answer}, name,
-                      error);
+    return print_hash(
+        &(gr_image){.width = TARGET_SIZE, .height = TARGET_SIZE, .format = GR_FORMAT_RGBA8, .pixels = answer}, name,
+        error);
 }
 
 /* nvn_NAME is the Maxwell sample NN_NAME if there is one. */

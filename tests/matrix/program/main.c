@@ -56,7 +56,7 @@ static bool print_scenes(uint32_t count) {
 }
 
 static bool print_picture(char *name) {
-    gr_error error = {GR_ERR_UNSUPPORTED, "this build has no front ends; give it a capture"};
+    gr_error error = {.status = GR_ERR_UNSUPPORTED, .message = "this build has no front ends; give it a capture"};
     gr_status status = error.status;
     if (strstr(name, ".grc")) status = print_capture(name, &error);
 #ifndef WITHOUT_FRONT_ENDS
