@@ -9,7 +9,9 @@ typedef int8_t byte_vector __attribute__((vector_size(4 * GR_LANES)));
 /* Whole numbers below 2^53 are exact in a double, and the rounded quotient of two cannot reach the next whole number.
  * So these give the integers of span.c, which no instruction set can divide a vector at a time. */
 typedef double exact __attribute__((vector_size(8 * GR_LANES)));
-#define WIDEN(lanes) __builtin_convertvector(lanes, exact)
+/* At -O0, GCC 12 crashes on widening 16 lanes that lie in memory. The result of a call is in a register. */
+GR_INLINE gr_vi in_register(gr_vi lanes) { return lanes; }
+#define WIDEN(lanes) __builtin_convertvector(in_register(lanes), exact)
 #define TRUNCATE(numbers) __builtin_convertvector(numbers, gr_vi)
 
 /* An outline is tame if its values differ by less than this, and it is less than TAME_ROWS high. */
