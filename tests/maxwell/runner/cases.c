@@ -7,11 +7,19 @@ enum { NAME, KIND, A, B, C, INTERP_MAX, COLUMNS, MOST_CELLS = 64, USUAL_TOLERANC
 
 static const char *const titles[COLUMNS] = {"name", "kind", "a", "b", "c", "interp_max"};
 
+/* As strsep, which Windows lacks. `*text` is NULL after its last piece. */
+static char *cut_at(char **text, char separator) {
+    char *piece = *text;
+    *text = strchr(piece, separator);
+    if (*text) *(*text)++ = 0;
+    return piece;
+}
+
 /* Cuts the next line into cells. Those past its end, and the last, are empty. */
 static void cut_line(char **text, const char *cells[MOST_CELLS]) {
-    char *line = strsep(text, "\n");
+    char *line = cut_at(text, '\n');
     line[strcspn(line, "\r")] = 0;
-    for (size_t i = 0; i < MOST_CELLS; i++) cells[i] = line && i + 1 < MOST_CELLS ? strsep(&line, "\t") : "";
+    for (size_t i = 0; i < MOST_CELLS; i++) cells[i] = line && i + 1 < MOST_CELLS ? cut_at(&line, '\t') : "";
 }
 
 static bool read_number(const char *cell, int *number) {
