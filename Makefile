@@ -27,6 +27,8 @@ ISAS := $(if $(filter x86_64% i386% i486% i586% i686%,$(MACHINE)),sse2 avx2 avx5
 ISA_FLAGS_sse2 := -msse2 -mno-sse3
 ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt -mno-avx512f
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mfma -mf16c -mbmi -mbmi2 -mpopcnt
+# At -O0 many of GCC's AVX-512 intrinsics are macros, which convert the sign of a mask.
+ISA_FLAGS_avx512 += $(if $(filter -O0,$(CFLAGS)),-Wno-sign-conversion)
 ISA_FLAGS_neon :=
 
 # CPU_ONLY=1, in a fresh BUILD, makes a library with no sink but the CPU's and captures, which reads no image and so

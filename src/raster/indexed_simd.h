@@ -36,10 +36,7 @@ GR_INLINE void gr_store_bytes(uint8_t *to, gr_vi v) {
 /* Lane N gets the byte at `base + offsets[N]`. Three more may be read. */
 GR_INLINE gr_vi gr_gather_bytes(const uint8_t *base, gr_vi offsets) {
 #if GR_LANES == 16
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion" /* of the mask, inside the macro that GCC has at -O0 */
     return (gr_vi)_mm512_i32gather_epi32((gr_vraw)offsets, base, 1) & UINT8_MAX;
-#pragma GCC diagnostic pop
 #elif GR_LANES == 8
     return (gr_vi)_mm256_i32gather_epi32((const void *)base, (gr_vraw)offsets, 1) & UINT8_MAX;
 #else

@@ -219,11 +219,10 @@ GR_BULKY void gr_gather2(const uint8_t *base, const gr_vi *offsets, size_t unit,
 
 /* Lane N gets the entry of `table` that one byte of lane N of `words` names. */
 GR_BULKY gr_vf gr_byte_table(const float table[256], const gr_vi *words, size_t byte) {
+
 #if GR_LANES == 16
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion" /* of the mask, inside the macro that GCC has at -O0 */
+
     return _mm512_i32gather_ps((gr_vraw)(*words >> 8 * (int)byte & 255), table, 4);
-#pragma GCC diagnostic pop
 #elif GR_LANES == 8
     __m256i v[8];
     GR_UNROLL
