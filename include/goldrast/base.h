@@ -26,6 +26,12 @@
 #define GR_API GR_LINKAGE
 #endif
 
+/* A shortage of memory or threads never ends the process, leaks, or gives a wrong picture in silence. Either the
+ * library does without, and the bytes are the same; or the call reports it. For work that was put off, the next read,
+ * gr_present or gr_finish does. After a report:
+ * - a call that makes an object has made none;
+ * - textures, buffers and queries that the failed work writes are unspecified until they are written again;
+ * - everything can still be used and destroyed, so the frame can be drawn again. A capture or a replay cannot go on. */
 typedef enum gr_status {
     GR_OK,
     GR_ERR_INVALID,     /* an argument breaks a rule of the API */
