@@ -51,7 +51,8 @@ void rig_open(rig *r, size_t pool_bytes) {
     NVNdeviceBuilder device;
     nvnDeviceBuilderSetDefaults(&device);
     nvnDeviceBuilderSetFlags(&device, NVN_DEVICE_FLAG_DEBUG_ENABLE);
-    r->memory = aligned_alloc(PAGE, r->pool_bytes);
+    r->block = malloc(r->pool_bytes + PAGE); /* Windows has no aligned_alloc */
+    r->memory = r->block ? r->block + (PAGE - (uintptr_t)r->block % PAGE) : NULL;
     r->has_device = r->memory && nvnDeviceInitialize(&r->device, &device);
     if (!r->has_device) {
         gr_error_set(&r->error, GR_ERR_INVALID, "no device: %s",
@@ -79,7 +80,7 @@ void rig_open(rig *r, size_t pool_bytes) {
 /* The device takes its objects with it. */
 void rig_close(rig *r) {
     if (r->has_device) nvnDeviceFinalize(&r->device);
-    free(r->memory);
+    free(r->block);
 }
 
 NVNbufferRange rig_buffer(rig *r, const void *bytes, size_t size) {

@@ -14,7 +14,7 @@ typedef struct rig {
     NVNcommandBuffer commands;
     NVNtexturePool textures;
     NVNsamplerPool samplers;
-    uint8_t *memory;
+    uint8_t *block, *memory; /* as allocated, and from its first page boundary */
     size_t used, pool_bytes;
     int first_texture, first_sampler; /* after the reserved descriptors */
     bool has_device;
