@@ -1,4 +1,4 @@
-# goldrast. `make` builds the command and both libraries; README.md lists the other targets.
+# goldrast. `make` builds the command and both libraries; CONTRIBUTING.md lists the other targets.
 # BUILD=DIR keeps a differently configured build apart, and SANITIZE=address,undefined or thread instruments one.
 
 ifneq ($(filter 3.%,$(MAKE_VERSION)),)
