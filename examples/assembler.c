@@ -258,9 +258,12 @@ static int read_components(parser *p, uint32_t components[4]) {
 
 /* The last component named is repeated. */
 static uint32_t read_swizzle(parser *p) {
-    uint32_t components[4], swizzle = 0;
+    uint32_t components[4], component = 0, swizzle = 0;
     int count = read_components(p, components);
-    for (int i = 0; i < 4; i++) swizzle |= components[i < count ? i : count - 1] << 2 * i;
+    for (int i = 0; i < 4; i++) {
+        if (i < count) component = components[i];
+        swizzle |= component << 2 * i;
+    }
     return swizzle << 16;
 }
 
