@@ -53,7 +53,7 @@ static void move_rows(gr_gpu *gpu, const gr_gpu_aim *aim, uint32_t i, bool back)
 
 static void turn_back(gr_gpu *gpu, const gr_gpu_aim *aim) {
     for (uint32_t i = 0; i < GR_GPU_ATTACHMENTS; i++) {
-        if (!gpu->turned[i].id) continue;
+        if (!aim->targets[i].image || !gpu->turned[i].id) continue;
         move_rows(gpu, aim, i, true);
         gr_gpu_destroy(gpu, gpu->turned[i].id);
         gpu->turned[i].id = 0;
