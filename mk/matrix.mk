@@ -81,7 +81,7 @@ MATRIX_CLI_SOURCES := $(addprefix src/cli/,command.c files.c options.c walk.c) \
 MATRIX_SOURCES := $(MATRIX_CLI_SOURCES) $(FAULT_SOURCES) tests/support/polygon_scene.c \
 	$(wildcard tests/matrix/program/*.c tests/support/scene*.c) $(filter-out %/main.c,$(wildcard tests/maxwell/runner/*.c))
 MATRIX_UNUSED := $(foreach example,$(MATRIX_EXAMPLES),$(MATRIX_MAIN_$(example):.c=.o)) \
-	src/golden/png_write.o src/golden/goldens% src/golden/list% src/guest/% src/ddraw/%
+	src/golden/png_write.o src/golden/deflate.o src/golden/goldens% src/golden/list% src/guest/% src/ddraw/%
 MATRIX_OBJECTS := $(MATRIX_EXAMPLES:%=$(BUILD)/obj/matrix/%.o) \
 	$(filter-out $(MATRIX_UNUSED:%=$(BUILD)/obj/%),$(MATRIX_SOURCES:%.c=$(BUILD)/obj/%.o) $(GALLERY_OBJECTS) $(LIB_OBJECTS))
 

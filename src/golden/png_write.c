@@ -1,12 +1,12 @@
 #include "base/error.h"
 #include "base/memory.h"
+#include "golden/deflate.h"
 #include "golden/file.h"
 #include "golden/image.h"
 #include "texture/format_rows.h"
 
 #include <pthread.h>
 #include <setjmp.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 /* stb_image_write cannot survive a failed reallocation, so it allocates from an arena and a failure jumps out of it.
@@ -24,26 +24,13 @@ static void *grow(const void *old, size_t old_size, size_t size) {
     return old ? memcpy(block, old, old_size) : block;
 }
 
-static void *zlib_allocate(void *user, unsigned count, unsigned size) {
-    (void)user;
-    return grow(NULL, 0, (size_t)count * size);
-}
-
-static void zlib_free(void *user, void *block) { (void)user, (void)block; }
-
-/* After the Paeth filter a search for matches finds little but runs. Coding only those gives smaller files than
- * stb_image_write's own compressor, in a tenth of its time. */
-static uint8_t *deflate_runs(const uint8_t *rows, int size, int *packed_size) {
-    z_stream stream = {.next_in = rows, .avail_in = (uInt)size, .zalloc = zlib_allocate, .zfree = zlib_free};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK) return NULL;
-    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
-    uint8_t *packed = stream.next_out = grow(NULL, 0, stream.avail_out);
-    if (deflate(&stream, Z_FINISH) != Z_STREAM_END) return NULL;
-    *packed_size = (int)stream.total_out;
+static uint8_t *compress_rows(const uint8_t *rows, int size, int *packed_size) {
+    uint8_t *packed = grow(NULL, 0, gr_deflate_room((size_t)size));
+    *packed_size = (int)gr_deflate(rows, (size_t)size, packed);
     return packed;
 }
 
-#define STBIW_ZLIB_COMPRESS(rows, size, packed_size, level) ((void)(level), deflate_runs(rows, size, packed_size))
+#define STBIW_ZLIB_COMPRESS(rows, size, packed_size, level) ((void)(level), compress_rows(rows, size, packed_size))
 #define STBIW_CRC32(bytes, size) (unsigned)crc32(0, bytes, (uInt)(size))
 #define STBIW_MALLOC(size) grow(NULL, 0, size)
 #define STBIW_REALLOC_SIZED(old, old_size, size) grow(old, old_size, size)

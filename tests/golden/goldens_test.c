@@ -129,7 +129,7 @@ Test(goldens, a_list_that_cannot_be_written_leaves_the_picture_too) {
     ino_t picture = inode("a.png");
     struct rlimit old;
     signal(SIGXFSZ, SIG_IGN);
-    cr_assert(getrlimit(RLIMIT_FSIZE, &old) == 0 && setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, old.rlim_max}) == 0);
+    cr_assert(getrlimit(RLIMIT_FSIZE, &old) == 0 && setrlimit(RLIMIT_FSIZE, &(struct rlimit){260, old.rlim_max}) == 0);
     bool blessed = bless_pixel("a", 2);
     setrlimit(RLIMIT_FSIZE, &old);
     cr_expect(!blessed && error.status == GR_ERR_IO && strstr(error.message, "hashes"), "%s", error.message);
