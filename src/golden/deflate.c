@@ -65,7 +65,7 @@ GR_INLINE void emit_run(alphabet *a, writer *w, uint32_t length) {
 /* How many bytes from `at` repeat the one before, in whole words. */
 GR_INLINE uint32_t run_at(const uint8_t *at, const uint8_t *end) {
     uint32_t length = 0;
-    while (end - at - length >= 8 && memcmp(at + length, at + length - 1, 8) == 0) length += 8;
+    while (end - (at + length) >= 8 && memcmp(at + length, at + length - 1, 8) == 0) length += 8;
     return length;
 }
 
