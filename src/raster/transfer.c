@@ -1,4 +1,5 @@
 #include "raster/transfer.h"
+#include "base/box.h"
 #include "base/error.h"
 
 #include <stdatomic.h>
@@ -71,10 +72,10 @@ void gr_transfer_read(gr_pool *pool, const gr_store_region *region, void *data, 
 /* Rows are independent unless the blit stretches, or might read what it writes. */
 gr_status gr_transfer_blit(gr_pool *pool, const gr_store_region *source, const gr_store_region *destination,
                            gr_filter filter, bool srgb, gr_error *error) {
-    gr_box a = source->box, b = destination->box;
-    if (source->store == destination->store || a.width != b.width || a.height != b.height || a.depth != b.depth)
+    if (source->store == destination->store || !gr_same_size(source->box, destination->box))
         return gr_store_blit(source, destination, filter, srgb, error);
     transfer t = {.band = blit_band, .from = *source, .to = *destination, .srgb = srgb};
     run(pool, &t, source);
-    return t.failure ? gr_fail(error, t.failure, "blit: out of memory for rows of %" PRIu32 " texels", b.width) : GR_OK;
+    if (!t.failure) return GR_OK;
+    return gr_fail(error, t.failure, "blit: out of memory for rows of %" PRIu32 " texels", destination->box.width);
 }
